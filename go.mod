@@ -1,0 +1,3 @@
+module github.com/presize-dev/presize
+
+go 1.26

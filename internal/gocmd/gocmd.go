@@ -1,0 +1,82 @@
+// Package gocmd turns a user's go command line into one that builds through
+// presize's hook, and changes nothing else.
+package gocmd
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+)
+
+// A Command is a call of go build, install, run or test.
+type Command struct {
+	Verb    string
+	Args    []string
+	GOFLAGS string
+
+	// Hook is the command line for -toolexec. The user's own is put behind it.
+	Hook []string
+
+	// Uncached makes tests run even if they passed before, for when their result
+	// depends on something that go's test cache can't see.
+	Uncached bool
+}
+
+// Argv returns the command line to run.
+func (c Command) Argv() ([]string, error) {
+	defaults, err := split(c.GOFLAGS)
+	if err != nil {
+		return nil, fmt.Errorf("GOFLAGS: %w", err)
+	}
+	given := scanFlags(c.Verb, c.Args)
+	flags := append(scanFlags("", defaults), given...)
+
+	// With gccgo, go would never call the hook for the runtime.
+	if compiler, ok := last(flags, "compiler"); ok && compiler.value != "gc" {
+		return nil, fmt.Errorf("can't patch the runtime of -compiler=%s: use the gc compiler, or a plain go build", compiler.value)
+	}
+
+	users, _ := last(flags, "toolexec")
+	chain, err := split(users.value)
+	if err != nil {
+		return nil, fmt.Errorf("-toolexec: %w", err)
+	}
+	hook, err := join(slices.Concat(c.Hook, chain))
+	if err != nil {
+		return nil, err
+	}
+	ours := []string{"-toolexec=" + hook}
+	if _, counted := last(flags, "count"); c.Verb == "test" && c.Uncached && !counted {
+		ours = append(ours, "-count=1")
+	}
+
+	// Ours take the place of the user's -toolexec. Otherwise they go first,
+	// where they can't be taken for arguments, but go wants -C before all.
+	place, ok := last(given, "toolexec")
+	if !ok && len(given) > 0 && given[0].name == "C" && given[0].start == 0 {
+		place = goFlag{start: given[0].end, end: given[0].end}
+	}
+	return slices.Concat([]string{"go", c.Verb}, c.Args[:place.start], ours, c.Args[place.end:]), nil
+}
+
+// GOFLAGS returns the flags that go will add, from the environment or from
+// go env -w.
+func GOFLAGS() (string, error) {
+	if flags := os.Getenv("GOFLAGS"); flags != "" {
+		return flags, nil
+	}
+	cmd := exec.Command("go", "env", "GOFLAGS")
+	// The answer needs neither the module's toolchain nor a valid target.
+	cmd.Env = append(os.Environ(), "GOTOOLCHAIN=local")
+	out, err := cmd.Output()
+	if _, failed := errors.AsType[*exec.ExitError](err); failed {
+		// The real command is about to fail in the same way, in go's own words.
+		return "", nil
+	}
+	if err != nil {
+		return "", fmt.Errorf("presize needs the go command: %w", err)
+	}
+	return string(out), nil
+}

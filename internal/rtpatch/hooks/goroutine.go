@@ -1,0 +1,87 @@
+package hooks
+
+import "github.com/presize-dev/presize/internal/rtpatch/sizing"
+
+// Goroutine is the last field of a g. It belongs to whoever owns the stack. At
+// up to 24 bytes, it leaves a g in the size class that it has in stock Go.
+type Goroutine struct {
+	site    sizing.Site
+	reserve uint32 // bytes of the stack below stack.lo
+
+	// unpaced is how much larger the stack is than the collector's pacer
+	// thinks. Telling the pacer of 8 KiB or more is a write to a shared word,
+	// so it is told only if the goroutine lives to be scanned.
+	unpaced int32
+
+	flags flag
+	peak  sizing.Class // the largest size that it has grown to
+	age   uint8        // collections since it had something to teach
+	idle  uint8        // collections since it last used the whole stack
+}
+
+type flag uint16
+
+const (
+	// Unstarted marks a goroutine that is yet to be given its stack.
+	Unstarted flag = 1 << iota
+
+	resized // reserve and unpaced may be other than zero
+	leased  // the stack is charged to the budget
+	blind   // it was given the whole lease at once, so its need is unknown
+	probe   // it owes its site a sample, as one picked at random
+	outgrew // it owes its site a sample, as one whose stack was copied
+	jumped  // it has had its one jump
+	shrunk  // a collection has shrunk its stack, or hidden part of it
+	busy    // it has regrown since then
+)
+
+func (s *Goroutine) is(f flag) bool { return s.flags&f != 0 }
+
+func visibleSize(gp *g) uintptr { return gp.stack.hi - gp.stack.lo }
+
+func wholeSize(gp *g) uintptr { return visibleSize(gp) + uintptr(gp.presize.reserve) }
+
+func classOf(size uintptr) sizing.Class { return sizing.ClassOf(uint64(size)) }
+
+// setStack shows the runtime the top size bytes of whole as gp's stack, and
+// keeps the rest in reserve. Like copystack, it can overwrite a request to
+// preempt, which is then made again.
+func setStack(gp *g, whole stack, size uintptr) {
+	s := &gp.presize
+	s.flags |= resized
+	s.unpaced += int32(size) - int32(visibleSize(gp))
+	s.reserve = uint32(whole.hi - whole.lo - size)
+	gp.stack = stack{whole.hi - size, whole.hi}
+	gp.stackguard0 = gp.stack.lo + stackGuard
+}
+
+func wholeStack(gp *g) stack {
+	return stack{gp.stack.lo - uintptr(gp.presize.reserve), gp.stack.hi}
+}
+
+func show(gp *g, size uintptr) {
+	setStack(gp, wholeStack(gp), size)
+}
+
+// endLease makes gp's stack an ordinary one, as far as the budget goes.
+func endLease(gp *g) {
+	if gp.presize.is(leased) {
+		gp.presize.flags &^= leased | blind
+		refund(wholeSize(gp))
+	}
+}
+
+// surrender readies gp's stack for the runtime to copy or free.
+func surrender(gp *g) {
+	endLease(gp)
+	if gp.presize.reserve != 0 {
+		show(gp, wholeSize(gp))
+	}
+}
+
+func tellPacer(gp *g) {
+	if s := &gp.presize; s.unpaced != 0 {
+		gcController.addScannableStack(getg().m.p.ptr(), int64(s.unpaced))
+		s.unpaced = 0
+	}
+}

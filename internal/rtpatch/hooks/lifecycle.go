@@ -1,0 +1,80 @@
+package hooks
+
+import "github.com/presize-dev/presize/internal/rtpatch/sizing"
+
+// Spawn notes the site of a goroutine that newproc1 is about to publish.
+//
+// It gets its stack only when it first runs. So a queued goroutine holds no
+// more than in stock Go, a batch shares one stack that is warm in the processor's
+// cache, and a stack is mostly freed on the P that leased it.
+func Spawn(gp, parent *g, parked bool) {
+	if !config.learning {
+		return
+	}
+	gp.presize.site = siteOf(gp, parent)
+	gp.presize.flags = Unstarted
+	if parked {
+		// A coroutine's first run does not pass through execute.
+		Start(gp)
+	}
+}
+
+// Start gives a goroutine that has never run the stack that its site needs.
+func Start(gp *g) {
+	gp.presize.flags = 0
+	if plan := sites.Lookup(gp.presize.site); plan != 0 && gp.sched.pc == gp.startpc {
+		follow(gp, plan)
+	}
+}
+
+func follow(gp *g, plan sizing.Plan) {
+	s := &gp.presize
+	if class := allowed(plan.Start()); class.Size() > visibleSize(gp) {
+		if c := localCache(); c != nil {
+			if to := c.lease(class); to.lo != 0 {
+				moveUnstarted(gp, to)
+				s.flags |= leased | blind
+			}
+		}
+	}
+	if plan.WantsProbe(cheaprand()) {
+		s.flags |= probe
+	}
+	// When the budget is tight, every lease is watched, so that it can end as
+	// soon as the stack is used. Showing less can't be allowed to turn a stack
+	// that is already over the limit into an overflow.
+	if (s.is(probe) || s.is(leased) && config.tight.Load()) && visibleSize(gp) <= maxstacksize {
+		s.flags &^= blind
+		show(gp, min(config.floor.Load(), visibleSize(gp)))
+	}
+}
+
+// moveUnstarted is copystack for a goroutine that has never run. Its stack has
+// a return address and some zeroes, and nothing points into it.
+func moveUnstarted(gp *g, to stack) {
+	from := gp.stack
+	// On arm64 the saved frame pointer lies one word below the stack pointer.
+	used := from.hi - gp.sched.sp + wordSize
+	memmove(pointer(to.hi-used), pointer(from.hi-used), used)
+	gp.sched.sp += to.hi - from.hi
+	gp.stktopsp += to.hi - from.hi
+	setStack(gp, to, to.hi-to.lo)
+	stackfree(from)
+}
+
+// Exit learns from a goroutine that has just died, and leaves it as gdestroy
+// and gfput expect one: with an ordinary stack, of the size that the pacer knows.
+func Exit(gp *g) {
+	s := &gp.presize
+	if s.is(probe | outgrew) {
+		teach(gp)
+	}
+	if c := localCache(); c != nil && s.is(leased) && c.put(wholeStack(gp), classOf(wholeSize(gp))) {
+		ordinary := stackalloc(startingStackSize)
+		setStack(gp, ordinary, ordinary.hi-ordinary.lo)
+	} else {
+		surrender(gp)
+	}
+	tellPacer(gp)
+	*s = Goroutine{}
+}

@@ -1,0 +1,138 @@
+// Package settings reads the one grammar that -set and PRESIZE share.
+//
+// It is compiled into the runtime as well as into the command, so it imports
+// nothing, and reports a mistake as a plain string.
+package settings
+
+// Settings is what a patched program runs with.
+type Settings struct {
+	Off      bool
+	Stacks   bool
+	MinStack uint64 // 0 for none
+	MaxStack uint64
+	Budget   uint64
+
+	// BudgetGiven tells a budget that the user chose, which holds as it is,
+	// from the default one, which yields to the memory limit.
+	BudgetGiven bool
+}
+
+// Every goroutine pays for minstack, so a larger one can only be a slip.
+const largestMinStack = 32 << 20
+
+// Defaults returns the settings of a program that was given none.
+func Defaults() Settings {
+	return Settings{Stacks: true, MaxStack: 256 << 10, Budget: 64 << 20}
+}
+
+// Parse returns base, overridden key by key by text, a list such as
+// "stacks=0,minstack=8k". If any of text is wrong, it returns base whole and
+// a one-line description of the first mistake.
+func Parse(base Settings, text string) (s Settings, mistake string) {
+	s = base
+	for text != "" {
+		var item string
+		item, text, _ = cut(text, ',')
+		if item = trim(item); item == "" {
+			continue
+		}
+		if why := s.apply(item); why != "" {
+			return base, quote(item) + ": " + why
+		}
+	}
+	return s, ""
+}
+
+func (s *Settings) apply(item string) (why string) {
+	key, value, hasValue := cut(item, '=')
+	key, value = trim(key), trim(value)
+	switch {
+	case is(key, "off"):
+		if !hasValue {
+			value = "1"
+		}
+		why = setSwitch(&s.Off, value)
+	case is(key, "stacks"):
+		why = setSwitch(&s.Stacks, value)
+	case is(key, "minstack"):
+		why = setSize(&s.MinStack, value)
+		if s.MinStack > largestMinStack {
+			why = "minstack can be at most 32MiB"
+		}
+	case is(key, "maxstack"):
+		why = setSize(&s.MaxStack, value)
+	case is(key, "budget"):
+		why = setSize(&s.Budget, value)
+		s.BudgetGiven = s.BudgetGiven || value != ""
+	default:
+		return "unknown setting (known: off, stacks, minstack, maxstack, budget)"
+	}
+	if !hasValue && value == "" {
+		return "want KEY=VALUE"
+	}
+	return why
+}
+
+func setSwitch(on *bool, value string) (why string) {
+	switch value {
+	case "":
+	case "0", "1":
+		*on = value == "1"
+	default:
+		return "want 0 or 1"
+	}
+	return ""
+}
+
+func setSize(size *uint64, value string) (why string) {
+	if value == "" {
+		return ""
+	}
+	n, why := ParseSize(value)
+	if why == "" {
+		*size = n
+	}
+	return why
+}
+
+// ParseSize reads a number of bytes. K, M and G are powers of 1024, with or
+// without a B or iB behind them.
+func ParseSize(text string) (size uint64, why string) {
+	const (
+		notASize = "want a whole size such as 8192, 8k, 8KB or 8KiB"
+		tooLarge = "the size is too large"
+		largest  = 1 << 50
+	)
+	digits := 0
+	for ; digits < len(text) && '0' <= text[digits] && text[digits] <= '9'; digits++ {
+		if size = size*10 + uint64(text[digits]-'0'); size > largest {
+			return 0, tooLarge
+		}
+	}
+	shift, ok := unitShift(trim(text[digits:]))
+	switch {
+	case digits == 0 || !ok:
+		return 0, notASize
+	case size > largest>>shift:
+		return 0, tooLarge
+	}
+	return size << shift, ""
+}
+
+func unitShift(unit string) (shift uint, ok bool) {
+	if unit == "" || is(unit, "b") {
+		return 0, true
+	}
+	if rest := unit[1:]; rest != "" && !is(rest, "b") && !is(rest, "ib") {
+		return 0, false
+	}
+	switch lower(unit[0]) {
+	case 'k':
+		return 10, true
+	case 'm':
+		return 20, true
+	case 'g':
+		return 30, true
+	}
+	return 0, false
+}

@@ -1,0 +1,66 @@
+package settings
+
+// The runtime can't import strings or strconv. These stand in for them.
+
+func cut(s string, separator byte) (before, after string, found bool) {
+	for i := range len(s) {
+		if s[i] == separator {
+			return s[:i], s[i+1:], true
+		}
+	}
+	return s, "", false
+}
+
+func trim(s string) string {
+	for s != "" && isSpace(s[0]) {
+		s = s[1:]
+	}
+	for s != "" && isSpace(s[len(s)-1]) {
+		s = s[:len(s)-1]
+	}
+	return s
+}
+
+func isSpace(c byte) bool {
+	return c == ' ' || c == '\t' || c == '\r' || c == '\n'
+}
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c + 'a' - 'A'
+	}
+	return c
+}
+
+// is reports whether s is word, which is in lower case, in any letter case.
+func is(s, word string) bool {
+	if len(s) != len(word) {
+		return false
+	}
+	for i := range len(s) {
+		if lower(s[i]) != word[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// quote makes the user's text safe to show on one line of a terminal or a log.
+func quote(s string) string {
+	const (
+		longest = 64
+		digits  = "0123456789abcdef"
+	)
+	quoted := `"`
+	for i := range min(len(s), longest) {
+		if c := s[i]; c < ' ' || c > '~' || c == '"' {
+			quoted += `\x` + digits[c>>4:][:1] + digits[c&15:][:1]
+		} else {
+			quoted += s[i : i+1]
+		}
+	}
+	if len(s) > longest {
+		quoted += "..."
+	}
+	return quoted + `"`
+}

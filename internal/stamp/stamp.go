@@ -1,0 +1,41 @@
+// Package stamp writes and finds the text by which a patched binary says what
+// built it, and with what settings.
+package stamp
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+)
+
+// A Stamp describes how a binary was patched. No field has a line break.
+type Stamp struct {
+	Version  string // of presize
+	Patch    string // its hash
+	Settings string // baked in with -set
+}
+
+// Binaries outlive the presize that built them: a new layout needs a new
+// heading, and Find must go on reading this one.
+const heading = "presize stamp 1\n"
+
+// The heading alone is not enough, since presize's own binary contains it.
+var layout = regexp.MustCompile(`^version ([!-~]+)\npatch ([0-9a-f]{16})\n([ -~]*)\n`)
+
+// String returns the stamp as it is linked in. The runtime reads its last line.
+func (s Stamp) String() string {
+	return fmt.Sprintf("%sversion %s\npatch %s\n%s\n", heading, s.Version, s.Patch, s.Settings)
+}
+
+// Find returns the first stamp in data. It is plain text among the constants,
+// so it is found in any file format, stripped or not.
+func Find(data []byte) (s Stamp, ok bool) {
+	for {
+		if _, data, ok = bytes.Cut(data, []byte(heading)); !ok {
+			return Stamp{}, false
+		}
+		if m := layout.FindSubmatch(data); m != nil {
+			return Stamp{string(m[1]), string(m[2]), string(m[3])}, true
+		}
+	}
+}

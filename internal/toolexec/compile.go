@@ -1,0 +1,101 @@
+package toolexec
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/patch"
+	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/rtpatch"
+)
+
+const wayOut = "use an official Go release, update presize, or use a plain go build"
+
+// target returns the system being built for, which go puts in the environment.
+func target() (goos, goarch string) {
+	return cmp.Or(os.Getenv("GOOS"), runtime.GOOS), cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)
+}
+
+func compileRuntime(c call) error {
+	first := len(c.args)
+	for first > 0 && strings.HasSuffix(c.args[first-1], ".go") {
+		first--
+	}
+	flags, paths := slices.Clone(c.args[:first]), slices.Clone(c.args[first:])
+
+	files := make([]patch.File, len(paths))
+	for i, path := range paths {
+		switch name := filepath.Base(path); {
+		case strings.HasPrefix(name, rtpatch.AddedPrefix):
+			// A presize further out in the chain has been here.
+			return c.run(os.Stdout)
+		case name == "valgrind.go" || name == "valgrind.cover.go":
+			return errors.New("can't patch the runtime with -tags=valgrind, which tracks stacks itself: leave it out, or use a plain go build")
+		}
+		source, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		files[i] = patch.File{Name: path, Source: source}
+	}
+	goos, _ := target()
+	changed, added, err := rtpatch.Apply(files, goos)
+	if err != nil {
+		return fmt.Errorf("can't patch this runtime: %w: %s", err, wayOut)
+	}
+
+	// go removes the object's folder, or keeps it for a look under -work.
+	dir, err := filepath.Abs(filepath.Join(filepath.Dir(flagValue(flags, "o")), "presize"))
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for i, source := range changed {
+		original, err := filepath.Abs(paths[i])
+		if err != nil {
+			return err
+		}
+		paths[i] = filepath.Join(dir, fmt.Sprintf("%d_%s", i, filepath.Base(original)))
+		if err := os.WriteFile(paths[i], withName(original, source), 0o666); err != nil {
+			return err
+		}
+	}
+	for _, file := range added {
+		paths = append(paths, filepath.Join(dir, file.Name))
+		if err := os.WriteFile(paths[len(paths)-1], file.Source, 0o666); err != nil {
+			return err
+		}
+	}
+
+	c.args = slices.Concat(withTrimRule(flags, dir+"=>runtime"), paths)
+	err = c.run(os.Stdout)
+	if _, failed := errors.AsType[*process.ExitError](err); failed {
+		return fmt.Errorf("the runtime did not compile. If the errors above are in presize's code, this runtime has changed: %s", wayOut)
+	}
+	return err
+}
+
+// withName makes the compiler take source for the file at path.
+func withName(path string, source []byte) []byte {
+	return append([]byte("//line "+path+":1:1\n"), bytes.TrimPrefix(source, []byte("\ufeff"))...)
+}
+
+// withTrimRule keeps a temporary folder out of the object. The compiler obeys
+// the first rule that matches, of its last -trimpath.
+func withTrimRule(flags []string, rule string) []string {
+	i, prefix := flagIndex(flags, "trimpath")
+	if i < 0 {
+		return append(flags, "-trimpath", rule)
+	}
+	flags[i] = prefix + rule + ";" + flags[i][len(prefix):]
+	return flags
+}

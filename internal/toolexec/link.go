@@ -1,0 +1,61 @@
+package toolexec
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/rtpatch"
+	"github.com/presize-dev/presize/internal/stamp"
+)
+
+func (h Hook) link(c call) error {
+	if flagValue(c.args, "buildmode") == "shared" || slices.Contains(c.args, "-linkshared") {
+		return errors.New("can't patch a runtime that programs share (-buildmode=shared, -linkshared): link statically, or use a plain go build")
+	}
+	if err := checkPatched(flagValue(c.args, "importcfg")); err != nil {
+		return err
+	}
+	s, err := h.stamp()
+	if err != nil {
+		return err
+	}
+
+	const setStamp = "-X=" + rtpatch.StampSymbol + "="
+	if i := slices.IndexFunc(c.args, func(arg string) bool { return strings.HasPrefix(arg, setStamp) }); i >= 0 {
+		// A presize further out in the chain has the command line's settings,
+		// which override ours from GOFLAGS.
+		if outer, ok := stamp.Find([]byte(c.args[i])); ok {
+			outer.Settings = strings.Trim(s.Settings+","+outer.Settings, ",")
+			s = outer
+		}
+		c.args = slices.Delete(c.args, i, i+1)
+	}
+	c.args = slices.Insert(c.args, 0, setStamp+s.String())
+	return c.run(h.Stdout)
+}
+
+// checkPatched makes sure that no link ends in a binary that only seems patched.
+func checkPatched(importcfg string) error {
+	config, err := os.ReadFile(importcfg)
+	if err != nil {
+		return fmt.Errorf("finding the runtime to link: %w", err)
+	}
+	for line := range strings.Lines(string(config)) {
+		path, ok := strings.CutPrefix(strings.TrimSpace(line), "packagefile runtime=")
+		if !ok {
+			continue
+		}
+		archive, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if bytes.Contains(archive, []byte(rtpatch.StampSymbol)) {
+			return nil
+		}
+	}
+	return errors.New("the runtime being linked was not compiled through presize: put presize first in -toolexec, and build again with -a")
+}

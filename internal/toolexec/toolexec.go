@@ -1,0 +1,136 @@
+// Package toolexec is the hook that go calls in place of each of its tools. It
+// patches package runtime on its way to the compiler, stamps what the linker
+// makes, and passes all else through.
+package toolexec
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/rtpatch"
+	"github.com/presize-dev/presize/internal/stamp"
+)
+
+// A Hook handles one call of a tool.
+type Hook struct {
+	Version  string // of presize
+	Settings string // to bake in
+	Stdout   io.Writer
+}
+
+// A call is the command line that go would have run.
+type call struct {
+	chain []string // the user's own -toolexec, if any
+	tool  string
+	args  []string
+}
+
+// Run runs a command line from go: a tool and its arguments, behind any other
+// -toolexec program.
+func (h Hook) Run(argv []string) error {
+	c := parseCall(argv)
+	name := toolName(c.tool)
+	switch {
+	case strings.Contains(name, "gccgo"):
+		return errors.New("can't patch the runtime of gccgo: use the gc compiler, or a plain go build")
+	case name != "compile" && name != "link":
+	case slices.Equal(c.args, []string{"-V=full"}):
+		return h.identify(c)
+	case name == "link":
+		return h.link(c)
+	case flagValue(c.args, "p") == "runtime":
+		// Not TOOLEXEC_IMPORTPATH, which has suffixes under go test and -pgo.
+		return compileRuntime(c)
+	}
+	if c.tooLong() {
+		return c.run(h.Stdout)
+	}
+	return process.Become(argv)
+}
+
+// parseCall finds the tool by its folder, since nothing else says where a
+// chained program's arguments end.
+func parseCall(argv []string) call {
+	toolDir := os.Getenv("GOTOOLDIR")
+	i := max(0, slices.IndexFunc(argv, func(arg string) bool {
+		dir := filepath.Dir(arg)
+		return dir == toolDir || filepath.IsAbs(arg) && strings.HasSuffix(filepath.ToSlash(filepath.Dir(dir)), "/pkg/tool")
+	}))
+	return call{chain: argv[:i], tool: argv[i], args: argv[i+1:]}
+}
+
+func toolName(path string) string {
+	return strings.TrimSuffix(filepath.Base(path), ".exe")
+}
+
+// identify answers go's question for a tool's version, which is all that its
+// build cache knows of the hook. The compiler's answer gets the patch, so that
+// patched and plain objects never mix. Only the linker's gets the settings, so
+// that changing them recompiles nothing.
+func (h Hook) identify(c call) error {
+	var reply bytes.Buffer
+	if err := c.run(&reply); err != nil {
+		return err
+	}
+	words := strings.Fields(reply.String())
+	if len(words) < 3 {
+		return fmt.Errorf("%s gave %q for its version", c.tool, reply.String())
+	}
+	if err := errors.Join(
+		rtpatch.CheckRelease(words[2]),
+		rtpatch.CheckTarget(target()),
+		rtpatch.CheckExperiments(os.Getenv("GOEXPERIMENT")),
+	); err != nil {
+		return err
+	}
+
+	s, err := h.stamp()
+	if err != nil {
+		return err
+	}
+	id := "presize=" + s.Patch
+	if toolName(c.tool) == "link" {
+		id = fmt.Sprintf("presize=%.8x", sha256.Sum256([]byte(s.String())))
+	}
+	// The chain may be presize again, from GOFLAGS.
+	if !slices.Contains(words, id) {
+		words = append(words, id)
+	}
+	_, err = fmt.Fprintln(h.Stdout, strings.Join(words, " "))
+	return err
+}
+
+func (h Hook) stamp() (stamp.Stamp, error) {
+	hash, err := rtpatch.Hash()
+	return stamp.Stamp{Version: h.Version, Patch: hash, Settings: h.Settings}, err
+}
+
+// flagIndex returns the index of the last of a tool's arguments that holds the
+// value of a flag, and the part of that argument before the value.
+func flagIndex(args []string, name string) (index int, prefix string) {
+	for i, arg := range slices.Backward(args) {
+		if strings.HasPrefix(arg, "-"+name+"=") {
+			return i, "-" + name + "="
+		}
+		if arg == "-"+name && i+1 < len(args) {
+			return i + 1, ""
+		}
+	}
+	return -1, ""
+}
+
+func flagValue(args []string, name string) string {
+	i, prefix := flagIndex(args, name)
+	if i < 0 {
+		return ""
+	}
+	return args[i][len(prefix):]
+}
