@@ -44,9 +44,10 @@ var stackFuncs = []patch.Func{
 		{Anchor: "gostartcallfn(&newg.sched, fn)"},
 		{Anchor: "newg.gopc = callerpc"},
 		{Anchor: "newg.startpc = fn.fn"},
+		{Anchor: "isSystemGoroutine(newg, false)", Replace: "presizeClassify(newg, callergp)"},
 		{
 			Anchor: "gcController.addScannableStack(pp, int64(newg.stack.hi-newg.stack.lo))",
-			After:  "presizeSpawn(newg, callergp, parked)",
+			After:  "presizeSpawn(newg, parked)",
 		},
 		{Anchor: "casgstatus(newg, _Gdead, status)"},
 	}},
@@ -60,6 +61,7 @@ var stackFuncs = []patch.Func{
 	{Name: "gdestroy", Signature: "func(*g)", Edits: []patch.Edit{
 		{Anchor: "casgstatus(gp, _Grunning, _Gdead)", After: "if gp.presize.flags != 0 { presizeExit(gp) }"},
 		{Anchor: "gcController.addScannableStack(pp, -int64(gp.stack.hi-gp.stack.lo))"},
+		{Anchor: "isSystemGoroutine(gp, false)", Replace: "(gp.presize.site == 0 && isSystemGoroutine(gp, false))"},
 	}},
 	{Name: "newstack", Signature: "func()", Edits: []patch.Edit{
 		{Anchor: "casgstatus(gp, _Grunning, _Gcopystack)"},

@@ -5,7 +5,10 @@ import "github.com/presize-dev/presize/internal/rtpatch/sizing"
 // Goroutine is the last field of a g. It belongs to whoever owns the stack. At
 // up to 24 bytes, it leaves a g in the size class that it has in stock Go.
 type Goroutine struct {
-	site    sizing.Site
+	// site is zero for the runtime's goroutines, for those of threads that C
+	// made, and for all while nothing is learnt. The rest then stays zero too.
+	site sizing.Site
+
 	reserve uint32 // bytes of the stack below stack.lo
 
 	// unpaced is how much larger the stack is than the collector's pacer
@@ -14,6 +17,7 @@ type Goroutine struct {
 	unpaced int32
 
 	flags flag
+	lease sizing.Class // the size of the stack, if it is charged to the budget
 	peak  sizing.Class // the largest size that it has grown to
 	age   uint8        // collections since it had something to teach
 	idle  uint8        // collections since it last used the whole stack
@@ -26,7 +30,6 @@ const (
 	Unstarted flag = 1 << iota
 
 	resized // reserve and unpaced may be other than zero
-	leased  // the stack is charged to the budget
 	blind   // it was given the whole lease at once, so its need is unknown
 	probe   // it owes its site a sample, as one picked at random
 	outgrew // it owes its site a sample, as one whose stack was copied
@@ -65,9 +68,10 @@ func show(gp *g, size uintptr) {
 
 // endLease makes gp's stack an ordinary one, as far as the budget goes.
 func endLease(gp *g) {
-	if gp.presize.is(leased) {
-		gp.presize.flags &^= leased | blind
-		refund(wholeSize(gp))
+	if s := &gp.presize; s.lease != 0 {
+		refund(s.lease.Size())
+		s.lease = 0
+		s.flags &^= blind
 	}
 }
 

@@ -2,16 +2,29 @@ package hooks
 
 import "github.com/presize-dev/presize/internal/rtpatch/sizing"
 
-// Spawn notes the site of a goroutine that newproc1 is about to publish.
+// Classify stands in for isSystemGoroutine in newproc1, and gives a goroutine of
+// the program its site. One of the runtime's has none, and is left alone.
+//
+// So gdestroy need not look up the start function of a goroutine with a site
+// again, which saves more than finding the site costs.
+func Classify(gp, parent *g) (system bool) {
+	gp.presize.site = 0
+	system = isSystemGoroutine(gp, false)
+	if config.learning && !system {
+		gp.presize.site = siteOf(gp, parent)
+	}
+	return system
+}
+
+// Spawn runs as newproc1 is about to publish a goroutine.
 //
 // It gets its stack only when it first runs. So a queued goroutine holds no
 // more than in stock Go, a batch shares one stack that is warm in the processor's
 // cache, and a stack is mostly freed on the P that leased it.
-func Spawn(gp, parent *g, parked bool) {
-	if !config.learning {
+func Spawn(gp *g, parked bool) {
+	if gp.presize.site == 0 {
 		return
 	}
-	gp.presize.site = siteOf(gp, parent)
 	gp.presize.flags = Unstarted
 	if parked {
 		// A coroutine's first run does not pass through execute.
@@ -33,7 +46,8 @@ func follow(gp *g, plan sizing.Plan) {
 		if c := localCache(); c != nil {
 			if to := c.lease(class); to.lo != 0 {
 				moveUnstarted(gp, to)
-				s.flags |= leased | blind
+				s.lease = class
+				s.flags |= blind
 			}
 		}
 	}
@@ -43,7 +57,7 @@ func follow(gp *g, plan sizing.Plan) {
 	// When the budget is tight, every lease is watched, so that it can end as
 	// soon as the stack is used. Showing less can't be allowed to turn a stack
 	// that is already over the limit into an overflow.
-	if (s.is(probe) || s.is(leased) && config.tight.Load()) && visibleSize(gp) <= maxstacksize {
+	if (s.is(probe) || s.lease != 0 && config.tight.Load()) && visibleSize(gp) <= maxstacksize {
 		s.flags &^= blind
 		show(gp, min(config.floor.Load(), visibleSize(gp)))
 	}
@@ -69,12 +83,12 @@ func Exit(gp *g) {
 	if s.is(probe | outgrew) {
 		teach(gp)
 	}
-	if c := localCache(); c != nil && s.is(leased) && c.put(wholeStack(gp), classOf(wholeSize(gp))) {
+	if c := localCache(); c != nil && s.lease != 0 && c.put(wholeStack(gp), s.lease) {
 		ordinary := stackalloc(startingStackSize)
 		setStack(gp, ordinary, ordinary.hi-ordinary.lo)
 	} else {
 		surrender(gp)
 	}
 	tellPacer(gp)
-	*s = Goroutine{}
+	*s = Goroutine{site: s.site}
 }

@@ -6,9 +6,8 @@ import "github.com/presize-dev/presize/internal/rtpatch/sizing"
 // overflow limit.
 func Grow(gp *g, size uintptr) {
 	s := &gp.presize
-	// The runtime's tests force a move to the same size. A thread that C made
-	// has a goroutine with no site, which lives on between calls, unscanned.
-	if size == visibleSize(gp) || s.site == 0 || s.reserve == 0 && isSystemGoroutine(gp, true) {
+	// The runtime's tests force a move to the same size.
+	if s.site == 0 || size == visibleSize(gp) {
 		surrender(gp)
 		copystack(gp, size)
 		return
@@ -55,7 +54,8 @@ func jump(gp *g, size uintptr) bool {
 		return false
 	}
 	copystack(gp, class.Size())
-	gp.presize.flags |= leased | jumped
+	gp.presize.lease = class
+	gp.presize.flags |= jumped
 	show(gp, size)
 	return true
 }
@@ -89,7 +89,7 @@ func Shrink(gp *g) (done bool) {
 	s := &gp.presize
 	floor := config.floor.Load()
 	size := visibleSize(gp)
-	if !config.learning || s.is(Unstarted) {
+	if s.site == 0 || s.is(Unstarted) {
 		return size <= floor
 	}
 
@@ -122,17 +122,17 @@ func Shrink(gp *g) (done bool) {
 
 func keep(gp *g) bool {
 	s := &gp.presize
-	ok, mustLease := sizing.Keep(s.idle, s.is(busy), s.is(leased), config.tight.Load())
+	ok, mustLease := sizing.Keep(s.idle, s.is(busy), s.lease != 0, config.tight.Load())
 	// runtime/secret erases only the part of a stack that it can see.
 	if !ok || gp.secret > 0 {
 		return false
 	}
-	if mustLease && !s.is(leased) {
+	if mustLease && s.lease == 0 {
 		// A cache has no class for a larger stack.
 		if wholeSize(gp) > sizing.LargestClass.Size() || !charge(wholeSize(gp)) {
 			return false
 		}
-		s.flags |= leased
+		s.lease = classOf(wholeSize(gp))
 	}
 	return true
 }

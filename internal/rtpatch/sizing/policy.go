@@ -10,7 +10,7 @@ const (
 	startSlack = 2
 
 	// Once a history is full, one goroutine in so many adds to it.
-	probeEvery  = 32
+	probeEvery  = 64
 	growerEvery = 8
 
 	// The most collections that a busy goroutine's stack outlasts unused.

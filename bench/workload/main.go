@@ -1,0 +1,105 @@
+// Workload does a fixed amount of one kind of work, checks the results, and
+// exits. The benchmark builds it with and without presize.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"runtime/pprof"
+	"sync"
+)
+
+// workloads do n operations.
+var workloads = map[string]func(n int) error{
+	"grpc":    grpcHealth,
+	"http2":   http2JSON,
+	"graphql": graphqlQuery,
+	"expr":    exprCompileAndRun,
+	"fanout":  fanOutJSON,
+	"deep":    deepTimeNow,
+	"empty":   emptyGoroutines,
+	"xml":     xmlRoundTrip,
+}
+
+var (
+	operations = flag.Int("n", 1000, "operations to do")
+	cpuProfile = flag.String("cpuprofile", "", "warm up with a tenth of the work, then profile the work into this `file`")
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	work, ok := workloads[flag.Arg(0)]
+	if !ok {
+		log.Fatalf("unknown workload %q", flag.Arg(0))
+	}
+	if *cpuProfile != "" {
+		work = profiled(work, *cpuProfile)
+	}
+	if err := work(*operations); err != nil {
+		log.Fatalf("%s: %v", flag.Arg(0), err)
+	}
+}
+
+func profiled(work func(int) error, path string) func(int) error {
+	return func(n int) error {
+		if err := work(n / 10); err != nil {
+			return err
+		}
+		file, err := os.Create(path)
+		if err != nil {
+			return err
+		}
+		if err := pprof.StartCPUProfile(file); err != nil {
+			return err
+		}
+		err = work(n)
+		pprof.StopCPUProfile()
+		if err != nil {
+			return err
+		}
+		return file.Close()
+	}
+}
+
+const clients = 32
+
+// fromClients shares n calls among long-lived clients.
+func fromClients(n int, call func() error) error {
+	failures := make(chan error, clients)
+	var wg sync.WaitGroup
+	for range clients {
+		wg.Go(func() {
+			for range max(n/clients, 1) {
+				if err := call(); err != nil {
+					failures <- err
+					return
+				}
+			}
+		})
+	}
+	wg.Wait()
+	close(failures)
+	return <-failures
+}
+
+// eachOnNewGoroutine makes n calls, one at a time.
+func eachOnNewGoroutine(n int, call func() error) error {
+	done := make(chan error)
+	for range n {
+		go func() { done <- call() }()
+		if err := <-done; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func expect[T comparable](got, want T) error {
+	if got != want {
+		return fmt.Errorf("got %v, want %v", got, want)
+	}
+	return nil
+}
