@@ -24,9 +24,11 @@ func target() (goos, goarch string) {
 }
 
 func compileRuntime(c call) error {
-	first := len(c.args)
-	for first > 0 && strings.HasSuffix(c.args[first-1], ".go") {
-		first--
+	// go ends the flags with this one, for a package that has assembly. The files
+	// can't be told by their names, which an overlay chooses.
+	first, _ := flagIndex(c.args, "asmhdr")
+	if first++; first == 0 {
+		return errors.New("can't find the runtime's files among the compiler's arguments: " + wayOut)
 	}
 	flags, paths := slices.Clone(c.args[:first]), slices.Clone(c.args[first:])
 

@@ -13,9 +13,6 @@ import (
 )
 
 func (h Hook) link(c call) error {
-	if flagValue(c.args, "buildmode") == "shared" || slices.Contains(c.args, "-linkshared") {
-		return errors.New("can't patch a runtime that programs share (-buildmode=shared, -linkshared): link statically, or use a plain go build")
-	}
 	if err := checkPatched(flagValue(c.args, "importcfg")); err != nil {
 		return err
 	}

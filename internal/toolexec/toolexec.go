@@ -42,6 +42,9 @@ func (h Hook) Run(argv []string) error {
 	case strings.Contains(name, "gccgo"):
 		return errors.New("can't patch the runtime of gccgo: use the gc compiler, or a plain go build")
 	case name != "compile" && name != "link":
+	case slices.Contains(c.args, "-linkshared") || flagValue(c.args, "buildmode") == "shared":
+		// The compiler is told too, so this stops go before it installs anything.
+		return errors.New("can't patch a runtime that programs share (-buildmode=shared, -linkshared): link statically, or use a plain go build")
 	case slices.Equal(c.args, []string{"-V=full"}):
 		return h.identify(c)
 	case name == "link":

@@ -9,8 +9,9 @@ const (
 	// than g.gopc does.
 	runtimeFrames = 2
 
-	// Enough callers to see past errgroup and three wrappers around it.
-	callerFrames = 4
+	// Enough callers to see past errgroup, three wrappers around it, and the
+	// compiler's own for a method value or an interface.
+	callerFrames = 6
 )
 
 // siteOf identifies where gp comes from: its go statement, its function and,

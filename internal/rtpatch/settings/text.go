@@ -51,16 +51,16 @@ func quote(s string) string {
 		longest = 64
 		digits  = "0123456789abcdef"
 	)
-	quoted := `"`
+	quoted := []byte{'"'}
 	for i := range min(len(s), longest) {
 		if c := s[i]; c < ' ' || c > '~' || c == '"' {
-			quoted += `\x` + digits[c>>4:][:1] + digits[c&15:][:1]
+			quoted = append(quoted, '\\', 'x', digits[c>>4], digits[c&15])
 		} else {
-			quoted += s[i : i+1]
+			quoted = append(quoted, c)
 		}
 	}
 	if len(s) > longest {
-		quoted += "..."
+		quoted = append(quoted, "..."...)
 	}
-	return quoted + `"`
+	return string(append(quoted, '"'))
 }

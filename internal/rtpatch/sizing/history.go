@@ -28,3 +28,25 @@ func (h history) sorted() (sizes [historyLen]Class, n int) {
 	}
 	return sizes, n
 }
+
+// stepped reports whether a full history shows a change in progress: its newest
+// sizes, at least two, are all above the rest or all below. A steady mix seldom
+// looks like that.
+func (h history) stepped() bool {
+	for newest := 2; newest <= historyLen-2; newest++ {
+		newLow, newHigh := (h & (1<<(newest*classBits) - 1)).bounds()
+		oldLow, oldHigh := (h >> (newest * classBits)).bounds()
+		if newLow > oldHigh || newHigh < oldLow {
+			return true
+		}
+	}
+	return false
+}
+
+func (h history) bounds() (low, high Class) {
+	for low = LargestClass; h != 0; h >>= classBits {
+		c := Class(h) & LargestClass
+		low, high = min(low, c), max(high, c)
+	}
+	return low, high
+}

@@ -23,7 +23,7 @@ func SiteOf(hash uint64) Site {
 type Plan uint32
 
 const (
-	allKnown     Plan = 1 << (2 * classBits)
+	allKnown     Plan = 1 << (2 * classBits) // or else every goroutine is a probe
 	growersKnown Plan = allKnown << 1
 
 	buckets = 1 << 12
@@ -142,7 +142,7 @@ func record(word *atomic.Uint64, need Class) (changed bool) {
 
 func (p Plan) revised(all, growers history, floor Class) Plan {
 	next := p&tagMask | Plan(startClass(all, p.Start(), floor)) | Plan(jumpClass(growers))<<classBits
-	if all.full() {
+	if all.full() && !all.stepped() {
 		next |= allKnown
 	}
 	if growers.full() {

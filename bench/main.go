@@ -1,0 +1,139 @@
+// Bench measures presize against a plain go build, and prints the tables of
+// docs/benchmarks.md. From the root of the repository:
+//
+//	go -C bench run . [-rounds N] [-cpus 1,2] [NAME...]
+//
+// A NAME is a row of the CPU table, or one of copying, memory and rebuild.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+var (
+	rounds  = flag.Int("rounds", 9, "rounds of each measurement")
+	cpuList = flag.String("cpus", "1,2", "numbers of CPUs to measure on")
+)
+
+var otherTables = []struct {
+	name  string
+	print func(*builder) error
+}{
+	{"copying", printCopying},
+	{"memory", printMemory},
+	{"rebuild", printRebuild},
+}
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	cpus, err := checkArguments()
+	if err != nil {
+		log.Print(err)
+		os.Exit(2)
+	}
+	if err := run(cpus); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func checkArguments() (cpus []int, err error) {
+	if *rounds < 1 {
+		return nil, errors.New("-rounds must be at least 1")
+	}
+	for word := range strings.SplitSeq(*cpuList, ",") {
+		n, err := strconv.Atoi(strings.TrimSpace(word))
+		if err != nil || n < 1 {
+			return nil, fmt.Errorf("-cpus: %q is not a number of CPUs", word)
+		}
+		cpus = append(cpus, n)
+	}
+	var names []string
+	for _, row := range rows {
+		names = append(names, row.name)
+	}
+	for _, table := range otherTables {
+		names = append(names, table.name)
+	}
+	for _, name := range flag.Args() {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%q is not one of %s", name, strings.Join(names, ", "))
+		}
+	}
+	return cpus, nil
+}
+
+func wanted(name string) bool {
+	return flag.NArg() == 0 || slices.Contains(flag.Args(), name)
+}
+
+func run(cpus []int) (err error) {
+	dir, err := os.MkdirTemp("", "presize-bench")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	b := &builder{dir: dir, presize: filepath.Join(dir, "presize"), built: map[string]binaries{}}
+	if _, err := output(nil, "go", "build", "-C", "..", "-o", b.presize, "./cmd/presize"); err != nil {
+		return err
+	}
+	for _, n := range cpus {
+		if err := printCPU(b, n); err != nil {
+			return err
+		}
+	}
+	for _, table := range otherTables {
+		if wanted(table.name) {
+			if err := table.print(b); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// A builder builds each program once by go and once by presize.
+type builder struct {
+	dir, presize string
+	built        map[string]binaries
+}
+
+type binaries struct{ stock, sized string }
+
+// build builds the main package in a folder.
+func (b *builder) build(folder string) (binaries, error) {
+	if bin, ok := b.built[folder]; ok {
+		return bin, nil
+	}
+	log.Printf("building %s", filepath.Base(folder))
+	name := filepath.Join(b.dir, filepath.Base(folder))
+	bin := binaries{name + ".stock", name + ".sized"}
+	if _, err := output(nil, "go", "build", "-C", folder, "-o", bin.stock); err != nil {
+		return bin, err
+	}
+	if _, err := output(nil, b.presize, "build", "-C", folder, "-o", bin.sized); err != nil {
+		return bin, err
+	}
+	b.built[folder] = bin
+	return bin, nil
+}
+
+func output(env []string, argv ...string) ([]byte, error) {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Env = slices.Concat(os.Environ(), []string{"PRESIZE="}, env)
+	cmd.Stderr = os.Stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%v: %w", cmd, err)
+	}
+	return out, nil
+}

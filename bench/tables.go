@@ -1,0 +1,106 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/presize-dev/presize/bench/internal/paired"
+)
+
+func printCopying(b *builder) error {
+	bin, err := b.build("workload")
+	if err != nil {
+		return err
+	}
+	var shares [2]float64
+	for i, binary := range []string{bin.stock, bin.sized} {
+		path := filepath.Join(b.dir, "cpu.pprof")
+		if _, err := output([]string{"GOMAXPROCS=1"}, binary, "-cpuprofile", path, "-n", "800000", "grpc"); err != nil {
+			return err
+		}
+		if shares[i], err = shareUnder(path, "runtime.copystack"); err != nil {
+			return err
+		}
+	}
+	fmt.Printf("\n| Share of the CPU profile, after warm-up | Stock | presize |\n|---|---|---|\n")
+	fmt.Printf("| `copystack` in the gRPC workload | %.2f%% | %.2f%% |\n", 100*shares[0], 100*shares[1])
+	return nil
+}
+
+// shareUnder returns the share of a CPU profile that has a function on its stack.
+func shareUnder(path, function string) (float64, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return 0, err
+	}
+	p, err := profile.ParseData(data)
+	if err != nil {
+		return 0, err
+	}
+	var under, all int64
+	for _, sample := range p.Sample {
+		all += sample.Value[0]
+		if slices.ContainsFunc(sample.Location, func(l *profile.Location) bool {
+			return slices.ContainsFunc(l.Line, func(l profile.Line) bool { return l.Function.Name == function })
+		}) {
+			under += sample.Value[0]
+		}
+	}
+	return float64(under) / float64(all), nil
+}
+
+func printMemory(b *builder) error {
+	bin, err := b.build("../internal/e2e/scenario")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\n| Peak stack memory, MiB | Stock | presize | `minstack=8k` | `minstack=32k` |\n|---|---|---|---|---|\n")
+	for _, scenario := range []struct{ name, title string }{
+		{"bursts-go", "50,000 idle goroutines between bursts of deep ones"},
+		{"bursts-errgroup", "The same, both kinds through errgroup"},
+		{"flood", "30,000 idle goroutines from a site that has learnt 64 KiB"},
+	} {
+		fmt.Print("| ", scenario.title)
+		for _, arm := range [][2]string{
+			{bin.stock, ""}, {bin.sized, ""}, {bin.sized, "stacks=0,minstack=8k"}, {bin.sized, "stacks=0,minstack=32k"},
+		} {
+			out, err := output([]string{"PRESIZE=" + arm[1]}, arm[0], scenario.name)
+			if err != nil {
+				return err
+			}
+			var result struct{ Peak float64 }
+			if err := json.Unmarshal(out, &result); err != nil {
+				return err
+			}
+			fmt.Printf(" | %.1f", result.Peak/(1<<20))
+		}
+		fmt.Println(" |")
+	}
+	return nil
+}
+
+func printRebuild(b *builder) error {
+	bin, err := b.build("workload")
+	if err != nil {
+		return err
+	}
+	var seconds [2][]float64
+	for range *rounds {
+		for i, build := range [][2]string{{"go", bin.stock}, {b.presize, bin.sized}} {
+			start := time.Now()
+			if _, err := output(nil, build[0], "build", "-C", "workload", "-o", build[1]); err != nil {
+				return err
+			}
+			seconds[i] = append(seconds[i], time.Since(start).Seconds())
+		}
+	}
+	fmt.Printf("\n| Wall time, seconds | `go build` | `presize build` |\n|---|---|---|\n")
+	fmt.Printf("| The workloads again, with nothing changed | %.2f | %.2f |\n", paired.Median(seconds[0]), paired.Median(seconds[1]))
+	return nil
+}

@@ -1,0 +1,12 @@
+package main
+
+import "testing"
+
+// Each workload checks its own results.
+func TestWorkloads(t *testing.T) {
+	for name, work := range workloads {
+		if err := work(100); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/presize-dev/presize/internal/e2e"
+)
+
+func TestMain(m *testing.M) { e2e.Main(m) }
+
+// TestScripts runs real builds. Each script starts in a module whose package
+// "probe" prints "sized" or "stock", by whether its stacks still move.
+func TestScripts(t *testing.T) {
+	shared := []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GOPATH", "CC"}
+	values := strings.Split(e2e.Output(t, nil, append([]string{"go", "env"}, shared...)...), "\n")
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/script",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			for i, name := range shared {
+				env.Setenv(name, values[i])
+			}
+			// What it takes to fetch the other toolchain through a proxy.
+			for _, name := range []string{"HTTPS_PROXY", "https_proxy", "NO_PROXY", "SSL_CERT_FILE", "SSL_CERT_DIR"} {
+				env.Setenv(name, os.Getenv(name))
+			}
+			env.Setenv("PATH", e2e.Dir+string(filepath.ListSeparator)+env.Getenv("PATH"))
+			env.Setenv("GOENV", filepath.Join(env.WorkDir, "goenv"))
+			env.Setenv("GOTOOLCHAIN", "local")
+			env.Setenv("PRESIZE_DIR", e2e.Dir)
+			env.Setenv("NEWEST", e2e.Toolchains[len(e2e.Toolchains)-1])
+			return os.CopyFS(env.WorkDir, os.DirFS("testdata/module"))
+		},
+		Condition: func(name string) (bool, error) {
+			if name == "root" {
+				return os.Geteuid() == 0, nil
+			}
+			return e2e.Has(strings.TrimPrefix(name, "has:")), nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "same": same, "rewrite": rewrite, "capture": capture,
+		},
+	})
+}
+
+// status CODE COMMAND... runs a command that must exit with a code.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec(args[1], args[2:]...); err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("want exit status %s, got %v", args[0], err)
+	}
+}
+
+// same A B compares two binaries, without printing them.
+func same(ts *testscript.TestScript, negated bool, args []string) {
+	if equal := ts.ReadFile(args[0]) == ts.ReadFile(args[1]); equal == negated {
+		ts.Fatalf("same bytes in %s and %s: %v", args[0], args[1], equal)
+	}
+}
+
+// rewrite FROM TO OLD NEW copies a file, with all of a text replaced.
+func rewrite(ts *testscript.TestScript, _ bool, args []string) {
+	source := []byte(ts.ReadFile(args[0]))
+	if !bytes.Contains(source, []byte(args[2])) {
+		ts.Fatalf("%s has no %q", args[0], args[2])
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), bytes.ReplaceAll(source, []byte(args[2]), []byte(args[3])), 0o666))
+}
+
+// capture NAME sets a variable to the output of the last command.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+}

@@ -1,0 +1,71 @@
+// Package e2e builds real programs with the real presize, for tests. Its own
+// tests check how a patched runtime behaves. They assert counts and bytes,
+// never times, and share the user's build cache.
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Toolchains has a release of each supported minor version, for GOTOOLCHAIN.
+var Toolchains = []string{"go1.26.8", "go1.27.3"}
+
+// Dir holds presize, and anything else that tests build and share.
+var Dir string
+
+// Presize returns the path of the presize under test.
+func Presize() string { return filepath.Join(Dir, "presize") }
+
+// Main builds presize and runs the tests.
+func Main(m *testing.M) {
+	if err := run(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(m *testing.M) (err error) {
+	if Dir, err = os.MkdirTemp("", "presize-test"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(Dir) }()
+	if err := os.Unsetenv("PRESIZE"); err != nil {
+		return err
+	}
+	out, err := exec.Command("go", "build", "-o", Dir, "github.com/presize-dev/presize/cmd/presize").CombinedOutput()
+	if err != nil {
+		return fmt.Errorf("building presize: %w\n%s", err, out)
+	}
+	m.Run()
+	return nil
+}
+
+// Output runs a command with more variables in its environment, and returns all
+// that it printed. The test fails if the command does.
+func Output(t testing.TB, env []string, argv ...string) string {
+	t.Helper()
+	out, err := Command(env, argv...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s %s: %v\n%s", strings.Join(env, " "), strings.Join(argv, " "), err, out)
+	}
+	return string(out)
+}
+
+// Command returns a command with more variables in its environment.
+func Command(env []string, argv ...string) *exec.Cmd {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Env = append(os.Environ(), env...)
+	return cmd
+}
+
+// Has reports whether a program is installed. On a CI machine it is taken to be,
+// so that a test can't be skipped there unseen.
+func Has(program string) bool {
+	_, err := exec.LookPath(program)
+	return err == nil || os.Getenv("CI") != ""
+}

@@ -1,0 +1,65 @@
+//go:build unix
+
+package e2e
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+var wholeRuntime = flag.Bool("whole-runtime", false, "run all of package runtime's short tests, which takes minutes")
+
+const runtimeTests = "Stack|Goroutine|Goexit|Defer|Panic|Recover|Traceback|Caller|Chan|Select|MemStats|ReadMetrics|" +
+	"Deadlock|Coro|Preempt|GOMAXPROCS|LockOSThread|CgoCallback|Crash"
+
+// linkLogger is chained behind presize. It notes each program that is linked
+// with a stamp, which presize gives only to a patched runtime.
+const linkLogger = `#!/bin/sh
+case "$1 $2 $3" in
+*/link\ -X=runtime.presizeStamp=*\ -o) basename "$4" >>"$0.log" ;;
+esac
+exec "$@"
+`
+
+// TestGosOwnTests has the hook in GOFLAGS, so that it also patches the programs
+// that the tests build.
+func TestGosOwnTests(t *testing.T) {
+	if testing.Short() {
+		t.Skip("takes minutes")
+	}
+	packages := []string{"runtime/debug", "runtime/metrics", "sync", "context", "iter", "testing/synctest"}
+	selected := runtimeTests
+	if *wholeRuntime {
+		selected = "."
+	}
+	for _, toolchain := range Toolchains {
+		t.Run(toolchain, func(t *testing.T) {
+			logger := filepath.Join(t.TempDir(), "logger")
+			if err := os.WriteFile(logger, []byte(linkLogger), 0o777); err != nil {
+				t.Fatal(err)
+			}
+			env := []string{"GOTOOLCHAIN=" + toolchain, `GOFLAGS="-toolexec='` + Presize() + `' toolexec '` + logger + `'"`}
+			goTest := []string{"go", "test", "-short", "-count=1", "-vet=off"}
+			Output(t, env, append(goTest, packages...)...)
+			// TestSizeof pins the size of a g.
+			Output(t, env, append(goTest, "-run", selected, "-skip", "^TestSizeof$", "runtime")...)
+
+			log, err := os.ReadFile(logger + ".log")
+			if err != nil {
+				t.Fatal(err)
+			}
+			want := []string{"runtime.test", "a.out"} // go build links to a.out, then moves it
+			for _, pkg := range packages {
+				want = append(want, filepath.Base(pkg)+".test")
+			}
+			for _, program := range want {
+				if !strings.Contains("\n"+string(log), "\n"+program+"\n") {
+					t.Errorf("%s was not linked with a patched runtime, only:\n%s", program, log)
+				}
+			}
+		})
+	}
+}

@@ -1,0 +1,84 @@
+package gocmd
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestArgv(t *testing.T) {
+	for _, c := range []struct{ goflags, line, want string }{
+		{"", "build", "build|-toolexec=hook"},
+		{"", "build -C dir -o x .", "build|-C|dir|-toolexec=hook|-o|x|."},
+		{"", "build --C=dir", "build|--C=dir|-toolexec=hook"},
+		{"", "build -v -toolexec theirs -a", "build|-v|-toolexec=hook theirs|-a"},
+		{"", "build -toolexec=a --toolexec=b", "build|-toolexec=a|-toolexec=hook b"},
+		{"", "build -o -toolexec .", "build|-toolexec=hook|-o|-toolexec|."},
+		{"", "build -o", "build|-toolexec=hook|-o"},
+		{"", "run . -toolexec=mine", "run|-toolexec=hook|.|-toolexec=mine"},
+		{`-v "-toolexec='a b' c"`, "build", "build|-toolexec=hook 'a b' c"},
+		{"-toolexec=a", "build -toolexec=", "build|-toolexec=hook"},
+
+		{"", "test ./...", "test|-toolexec=hook|-count=1|./..."},
+		{"", "test a b -toolexec theirs", "test|a|b|-toolexec=hook theirs|-count=1"},
+		{"", "test . -own value -count 3", "test|-toolexec=hook|.|-own|value|-count|3"},
+		{"", "test -test.count=3", "test|-toolexec=hook|-test.count=3"},
+		{"", "test -run -count", "test|-toolexec=hook|-count=1|-run|-count"},
+		{"", "test . -args -count=3", "test|-toolexec=hook|-count=1|.|-args|-count=3"},
+		{"", "test . -v word -count=3", "test|-toolexec=hook|-count=1|.|-v|word|-count=3"},
+		{"-count=2\n", "test", "test|-toolexec=hook"},
+	} {
+		words := strings.Fields(c.line)
+		argv, err := Command{Verb: words[0], Args: words[1:], GOFLAGS: c.goflags, Hook: []string{"hook"}, Uncached: true}.Argv()
+		if got := strings.Join(argv, "|"); err != nil || got != "go|"+c.want {
+			t.Errorf("%q with GOFLAGS %q: got %s, %v; want %s", c.line, c.goflags, got, err, c.want)
+		}
+	}
+}
+
+func TestArgvErrors(t *testing.T) {
+	for want, c := range map[string]Command{
+		"GOFLAGS: a ' is not closed":   {GOFLAGS: "'-v"},
+		`-toolexec: a " is not closed`: {Args: []string{`-toolexec="a`}},
+		"both kinds of quote":          {Hook: []string{`it's "here"`}},
+		"-compiler=gccgo":              {GOFLAGS: "-compiler=gccgo"},
+	} {
+		if _, err := c.Argv(); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func FuzzSplit(f *testing.F) {
+	f.Add(`a 'b c' "d'e" '' it's "'" C:\Program`)
+	f.Fuzz(func(t *testing.T, list string) {
+		words, err := split(list)
+		if err != nil {
+			return
+		}
+		joined, err := join(words)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if again, err := split(joined); err != nil || !slices.Equal(again, words) {
+			t.Errorf("%q came back as %q, %v", words, again, err)
+		}
+	})
+}
+
+func FuzzArgvKeepsArguments(f *testing.F) {
+	f.Add("-C d -run x . -own y -- z")
+	f.Fuzz(func(t *testing.T, line string) {
+		args := strings.Fields(line)
+		if strings.Contains(line, "toolexec") || strings.Contains(line, "compiler") {
+			return
+		}
+		argv, err := Command{Verb: "test", Args: args, Hook: []string{"hook"}}.Argv()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if rest := slices.DeleteFunc(argv[2:], func(arg string) bool { return arg == "-toolexec=hook" }); !slices.Equal(rest, args) {
+			t.Errorf("%q became %q", args, rest)
+		}
+	})
+}

@@ -1,0 +1,119 @@
+package patch
+
+import (
+	"go/ast"
+	"go/importer"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"strings"
+	"testing"
+)
+
+const source = `package p
+
+type box struct {
+	size int // last
+}
+
+func (box) grow(n int) int { return n }
+
+func grow(b *box, n int) int {
+	old := b.size
+	if n > old {
+		b.size = alloc( // wrapped
+			n,
+		)
+	}
+	return old
+}
+`
+
+func growPatch() *Patch {
+	return &Patch{
+		Fields: []Field{{"box", "extra bool"}},
+		Funcs: []Func{{Name: "grow", Signature: "func(*box, int) int", Prologue: "enter()", Edits: []Edit{
+			{Anchor: "old:=b.size", Before: "before()", After: "after()"},
+			{Anchor: "alloc(n)", Replace: "lease(b, n)"},
+		}}},
+		Callers: map[string][]string{"alloc": {"grow"}},
+	}
+}
+
+func TestApplyKeepsLines(t *testing.T) {
+	changed, err := growPatch().Apply([]File{{"other.go", []byte("not even Go")}, {"renamed.go", []byte(source)}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := strings.NewReplacer(
+		"size int", "size int; extra bool",
+		"n int) int {\n", "n int) int {enter();\n",
+		"old := b.size", "before(); old := b.size; after()",
+		"alloc( // wrapped\n\t\t\tn,\n\t\t)", "lease(b, n,\n\n)",
+	).Replace(source)
+	if len(changed) != 1 || string(changed[1]) != want {
+		t.Errorf("got %s\nwant %s", changed[1], want)
+	}
+}
+
+func TestApplyRefusesChangedSource(t *testing.T) {
+	for _, c := range []struct{ old, new, want string }{
+		{"type box", "type crate", "struct box is missing"},
+		{"func grow", "func enlarge", "func grow is missing"},
+		{"*box, n int", "*box, n uint", "it is a func(*box, uint) int"},
+		{"old := b.size", "old := b.size + 1", "0 times"},
+		{"old := b.size\n\tif", "if old := b.size;", "0 times"},
+		{"return old", "return alloc(n)", "2 times"},
+		{"old := b.size\n\tif n > old {\n\t\tb.size = alloc( // wrapped\n\t\t\tn,\n\t\t)", "{ alloc(n); old := b.size", "has moved"},
+		{"type box", "func other() { alloc(1) }\ntype box", "new caller, other"},
+		{"return old", "return (", "parsing: p.go:"},
+	} {
+		changed, err := growPatch().Apply([]File{{"p.go", []byte(strings.Replace(source, c.old, c.new, 1))}})
+		if changed != nil || err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %q: %v, want %q", c.new, err, c.want)
+		}
+	}
+}
+
+func TestBundleTypeChecksInItsHost(t *testing.T) {
+	const (
+		host = "package host\ntype stack struct{ size int }\nvar size, _ = 1, xGrow(stack{})"
+		user = `package user
+import "example.test/lib"
+func Grow(s stack) int { box := lib.Box{Size: s.size}; return box.Len() + lib.Size + size }`
+		lib = `package lib
+import "example.test/atomic"
+const Size = 1
+type Box struct { Size int; n atomic.Int32 }
+func Len(b *Box) int { Size := b.Size; return Size }
+func (b *Box) Len() int { return Len(b) + Size }`
+	)
+	bundle := Bundle{
+		Into: "host",
+		Packages: []Package{
+			{"example.test/user", "x", []File{{"user.go", []byte(user)}}},
+			{"example.test/lib", "xLib", []File{{"lib.go", []byte(lib)}}},
+		},
+		Imports: map[string]string{"example.test/atomic": "sync/atomic"},
+	}
+	files, err := bundle.Files()
+	if err != nil {
+		t.Fatal(err)
+	}
+	fset := token.NewFileSet()
+	var syntax []*ast.File
+	for _, file := range append(files, File{"host.go", []byte(host)}) {
+		parsed, err := parser.ParseFile(fset, file.Name, file.Source, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		syntax = append(syntax, parsed)
+	}
+	pkg, err := (&types.Config{Importer: importer.Default()}).Check("host", fset, syntax, nil)
+	if err != nil {
+		t.Fatalf("%v in %s", err, files)
+	}
+	if got, want := strings.Join(pkg.Scope().Names(), " "), "size stack xGrow xLibBox xLibLen xLibSize"; got != want {
+		t.Errorf("the host declares %s, want %s", got, want)
+	}
+}

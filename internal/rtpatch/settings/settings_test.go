@@ -1,0 +1,90 @@
+package settings
+
+import (
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // a default, which the command line overrides
+	m.Run()
+}
+
+func TestParse(t *testing.T) {
+	base := Settings{Stacks: true, MinStack: 4096, MaxStack: 1 << 18, Budget: 1 << 26}
+	for text, change := range map[string]func(*Settings){
+		"":                          func(*Settings) {},
+		" , ,\r\n":                  func(*Settings) {},
+		"minstack=,budget=,off=":    func(*Settings) {},
+		"off":                       func(s *Settings) { s.Off = true },
+		"OFF=1,off=0":               func(*Settings) {},
+		" Stacks = 0\r\n":           func(s *Settings) { s.Stacks = false },
+		"minstack=0":                func(s *Settings) { s.MinStack = 0 },
+		"minstack=1k,minstack=8192": func(s *Settings) { s.MinStack = 8192 },
+		"maxstack=1 gib":            func(s *Settings) { s.MaxStack = 1 << 30 },
+		"budget=0":                  func(s *Settings) { s.Budget, s.BudgetGiven = 0, true },
+	} {
+		want := base
+		change(&want)
+		if got, mistake := Parse(base, text); got != want || mistake != "" {
+			t.Errorf("Parse(%q) = %+v, %q; want %+v", text, got, mistake, want)
+		}
+	}
+}
+
+func TestMistakes(t *testing.T) {
+	for text, want := range map[string]string{
+		"off,stack=0":                    `"stack=0": unknown setting`,
+		"=1":                             "unknown setting",
+		"stacks":                         "want KEY=VALUE",
+		"stacks=yes":                     "want 0 or 1",
+		"stacks=0 minstack=8k":           "want 0 or 1",
+		"minstack=-8k":                   "want a whole size",
+		"minstack=1.5m":                  "want a whole size",
+		"minstack=k":                     "want a whole size",
+		"minstack=8ki":                   "want a whole size",
+		"minstack=33m":                   "at most 32MiB",
+		"budget=18446744073709551617":    "too large",
+		"budget=17179869184g":            "too large",
+		"\x1b[2J\nx":                     `"\x1b[2J\x0ax"`,
+		strings.Repeat("long ", 1000000): `long..."`,
+	} {
+		if _, mistake := Parse(Defaults(), text); !strings.Contains(mistake, want) {
+			t.Errorf("Parse(%.40q) says %q, want %q", text, mistake, want)
+		}
+	}
+}
+
+func TestEverySpellingOfASize(t *testing.T) {
+	units := map[string]uint64{"": 1, "B": 1, "k": 1 << 10, "KB": 1 << 10, "KiB": 1 << 10, "m": 1 << 20, "MIB": 1 << 20, "Gb": 1 << 30}
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.Uint64Range(0, 1<<20).Draw(t, "n")
+		gap := rapid.SampledFrom([]string{"", " "}).Draw(t, "gap")
+		for unit, bytes := range units {
+			if got, why := ParseSize(fmt.Sprint(n) + gap + unit); got != n*bytes || why != "" {
+				t.Fatalf("%d%s is %d, %q", n, unit, got, why)
+			}
+		}
+	})
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add("off,stacks=0,minstack=8k,maxstack=1MiB,budget=100")
+	f.Add("minstack=\n\x00,")
+	f.Fuzz(func(t *testing.T, text string) {
+		got, mistake := Parse(Defaults(), text)
+		if mistake != "" && got != Defaults() {
+			t.Errorf("part of a bad list was applied: %+v", got)
+		}
+		if strings.ContainsFunc(mistake, func(r rune) bool { return r < ' ' || r > '~' }) {
+			t.Errorf("the message is not one plain line: %q", mistake)
+		}
+		if again, _ := Parse(got, text); again != got {
+			t.Errorf("applied twice, it gives %+v, not %+v", again, got)
+		}
+	})
+}

@@ -1,0 +1,9 @@
+#!/bin/sh
+# Runs the tests of every module. Arguments go to go test, such as -short.
+set -e
+cd "$(dirname "$0")"
+# The tests build presize themselves, so go's test cache can't tell when they are
+# stale. One package at a time, they compile each variant of the runtime once.
+for module in . bench; do
+	go test -C "$module" -count=1 -p 1 -timeout 30m "$@" ./...
+done
