@@ -17,7 +17,7 @@ linters:
       # The hooks use the runtime's names and types.
       - path: _stub\.go$
         linters: [revive, staticcheck]
-        text: underscores
+        text: underscores|ALL_CAPS|exported var
       - path: internal/rtpatch/hooks/
         linters: [revive]
         text: unexported-return

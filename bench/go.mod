@@ -8,6 +8,7 @@ require (
 	github.com/graph-gophers/graphql-go v1.11.1
 	golang.org/x/sys v0.48.0
 	google.golang.org/grpc v1.85.0
+	gopkg.in/yaml.v3 v3.0.1
 )
 
 require (

@@ -3,7 +3,7 @@
 //
 //	go -C bench run . [-rounds N] [-cpus 1,2] [NAME...]
 //
-// A NAME is a row of the CPU table, or one of copying, memory and rebuild.
+// A NAME is a row of the CPU table, or one of copying, memory, rebuild and reporting.
 package main
 
 import (
@@ -31,6 +31,7 @@ var otherTables = []struct {
 	{"copying", printCopying},
 	{"memory", printMemory},
 	{"rebuild", printRebuild},
+	{"reporting", printReporting},
 }
 
 func main() {

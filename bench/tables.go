@@ -90,17 +90,31 @@ func printRebuild(b *builder) error {
 	if err != nil {
 		return err
 	}
-	var seconds [2][]float64
-	for range *rounds {
-		for i, build := range [][2]string{{"go", bin.stock}, {b.presize, bin.sized}} {
-			start := time.Now()
-			if _, err := output(nil, build[0], "build", "-C", "workload", "-o", build[1]); err != nil {
-				return err
-			}
-			seconds[i] = append(seconds[i], time.Since(start).Seconds())
-		}
+	seconds, err := wallTimes(*rounds,
+		[]string{"go", "build", "-C", "workload", "-o", bin.stock}, []string{b.presize, "build", "-C", "workload", "-o", bin.sized})
+	if err != nil {
+		return err
 	}
 	fmt.Printf("\n| Wall time, seconds | `go build` | `presize build` |\n|---|---|---|\n")
-	fmt.Printf("| The workloads again, with nothing changed | %.2f | %.2f |\n", paired.Median(seconds[0]), paired.Median(seconds[1]))
+	fmt.Printf("| The workloads again, with nothing changed | %.2f | %.2f |\n", seconds[0], seconds[1])
 	return nil
+}
+
+// wallTimes runs commands in turn, and returns the median seconds of each.
+func wallTimes(rounds int, commands ...[]string) ([]float64, error) {
+	samples := make([][]float64, len(commands))
+	for range rounds {
+		for i, argv := range commands {
+			start := time.Now()
+			if _, err := output(nil, argv...); err != nil {
+				return nil, err
+			}
+			samples[i] = append(samples[i], time.Since(start).Seconds())
+		}
+	}
+	medians := make([]float64, len(commands))
+	for i, seconds := range samples {
+		medians[i] = paired.Median(seconds)
+	}
+	return medians, nil
 }

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"sync"
+
+	"gopkg.in/yaml.v3"
 )
 
 type order struct {
@@ -54,6 +56,18 @@ func xmlRoundTrip(n int) error {
 	large.Items = slices.Repeat(large.Items, 25)
 	for range n {
 		if err := roundTrip(&large, xml.Marshal, xml.Unmarshal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// yamlRoundTrip's document has 3,000 lines.
+func yamlRoundTrip(n int) error {
+	large := smallOrder
+	large.Items = slices.Repeat(large.Items, 500)
+	for range n {
+		if err := roundTrip(&large, yaml.Marshal, yaml.Unmarshal); err != nil {
 			return err
 		}
 	}

@@ -20,6 +20,7 @@ var workloads = map[string]func(n int) error{
 	"fanout":  fanOutJSON,
 	"deep":    deepTimeNow,
 	"empty":   emptyGoroutines,
+	"yaml":    yamlRoundTrip,
 	"xml":     xmlRoundTrip,
 }
 

@@ -6,31 +6,29 @@ import (
 	"runtime"
 
 	"github.com/presize-dev/presize/internal/gocmd"
-	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/rtpatch/settings"
 	"github.com/presize-dev/presize/internal/toolexec"
 )
 
-// runGo hands this process over to go, with the hook added.
-func runGo(verb string, args []string, set string) error {
+// goCommand returns the user's go command line, with the hook added.
+func goCommand(verb string, args []string, set string) ([]string, error) {
 	hook, err := hookCommand(set)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	goflags, err := gocmd.GOFLAGS()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	argv, err := gocmd.Command{
+	// A cached pass would record and trace nothing.
+	baked, _ := settings.Parse(settings.Defaults(), set)
+	return gocmd.Command{
 		Verb:     verb,
 		Args:     args,
 		GOFLAGS:  goflags,
 		Hook:     hook,
-		Uncached: os.Getenv("PRESIZE") != "",
+		Uncached: os.Getenv("PRESIZE") != "" || baked.Record || baked.Trace,
 	}.Argv()
-	if err != nil {
-		return err
-	}
-	return process.Become(argv)
 }
 
 func hookCommand(set string) ([]string, error) {

@@ -3,15 +3,15 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/presize-dev/presize/internal/process"
-	"github.com/presize-dev/presize/internal/rtpatch/settings"
+	"github.com/presize-dev/presize/internal/report"
 	"github.com/presize-dev/presize/internal/toolexec"
 )
 
@@ -20,6 +20,11 @@ const usage = `presize builds Go programs whose goroutines start with the stack 
 Usage:
   presize [-set SETTINGS] build|install|run|test [go flags] [packages]
   presize [-set SETTINGS] toolexec TOOL [ARGS]   for go build -toolexec and GOFLAGS
+  presize [-set SETTINGS] profile [-o DIR] [-top N] run|test ...
+                                                 record growth, then report on it
+  presize report [-format text|json|html|pprof] [-o FILE] [-binary FILE] [-top N]
+                 DIR|PROFILE|URL...              from recordings or CPU profiles
+  presize frames [-base OLD] [-max SIZE] BINARY  list the sizes of stack frames
   presize version [BINARY]                       and whether BINARY is patched
 
 SETTINGS is a list such as stacks=0,minstack=8k. The PRESIZE environment
@@ -30,25 +35,33 @@ variable overrides it, key by key, when the program starts.
   maxstack=SIZE  largest learnt size (default 256KiB)
   budget=SIZE    most stack memory held on speculation
                  (default 64MiB, or 5% of GOMEMLIMIT if less)
+  record=1|DIR   count growth; with DIR, also write it there
+  trace=1        a line on standard error for each stack event
 `
 
 // A usageError is a wrong call.
-type usageError string
+type usageError struct{ error }
 
-func (e usageError) Error() string { return string(e) }
+func (e usageError) Unwrap() error { return e.error }
+
+func wrongCall(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
-	os.Exit(exitCode(run(os.Args[1:], os.Stdout), os.Stderr))
+	os.Exit(exitCode(run(os.Args[1:], os.Stdout, os.Stderr), os.Stdout, os.Stderr))
 }
 
-func exitCode(err error, stderr io.Writer) int {
+func exitCode(err error, stdout, stderr io.Writer) int {
 	if err == nil {
+		return 0
+	}
+	if errors.Is(err, flag.ErrHelp) {
+		fmt.Fprint(stdout, usage)
 		return 0
 	}
 	if exit, ok := errors.AsType[*process.ExitError](err); ok {
 		return exit.Code
 	}
-	fmt.Fprintf(stderr, "presize: %v\n", err)
+	fmt.Fprintf(stderr, "presize: %s\n", report.Plain(err.Error()))
 	if _, ok := errors.AsType[usageError](err); ok {
 		fmt.Fprintln(stderr, "Run 'presize help' for usage.")
 		return 2
@@ -56,29 +69,21 @@ func exitCode(err error, stderr io.Writer) int {
 	return 1
 }
 
-func run(args []string, stdout io.Writer) error {
+func run(args []string, stdout, stderr io.Writer) error {
 	args, err := toolexec.ExpandArgs(args)
 	if err != nil {
 		return err
 	}
 
 	var set settingsFlag
-	flags := flag.NewFlagSet("presize", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
+	flags := newFlagSet()
 	flags.Var(&set, "set", "")
 	dir := flags.String("C", "", "") // go takes it on either side of the verb
-	err = flags.Parse(args)
-	switch {
-	case errors.Is(err, flag.ErrHelp) || flags.Arg(0) == "help":
-		_, err := io.WriteString(stdout, usage)
+	if err := cmp.Or(parse(flags, args), set.check()); err != nil {
 		return err
-	case err != nil:
-		return usageError(err.Error())
-	case flags.NArg() == 0:
-		return usageError("no command given")
 	}
-	if err := set.check(); err != nil {
-		return err
+	if flags.NArg() == 0 {
+		return wrongCall("no command given")
 	}
 	if *dir != "" {
 		if err := os.Chdir(*dir); err != nil {
@@ -88,43 +93,27 @@ func run(args []string, stdout io.Writer) error {
 
 	switch verb, rest := flags.Arg(0), flags.Args()[1:]; verb {
 	case "build", "install", "run", "test":
-		return runGo(verb, rest, set.String())
+		argv, err := goCommand(verb, rest, set.String())
+		if err != nil {
+			return err
+		}
+		return process.Become(argv)
 	case "toolexec":
 		if len(rest) == 0 {
-			return usageError("toolexec is for go to call: go build -toolexec='presize toolexec'")
+			return wrongCall("toolexec is for go to call: go build -toolexec='presize toolexec'")
 		}
 		return toolexec.Hook{Version: version(), Settings: set.String(), Stdout: stdout}.Run(rest)
+	case "profile":
+		return runProfile(rest, set, stdout, stderr)
+	case "report":
+		return runReport(rest, stdout, stderr)
+	case "frames":
+		return runFrames(rest, stdout, stderr)
 	case "version":
 		return printVersion(rest, stdout)
+	case "help":
+		return flag.ErrHelp
 	default:
-		return usageError(fmt.Sprintf("unknown command %q", verb))
+		return wrongCall("unknown command %q", verb)
 	}
-}
-
-// settingsFlag gathers every -set.
-type settingsFlag []string
-
-func (f *settingsFlag) Set(text string) error {
-	*f = append(*f, text)
-	return nil
-}
-
-// String returns the settings in one spelling, so that equal ones make equal
-// binaries.
-func (f *settingsFlag) String() string {
-	items := strings.FieldsFunc(strings.Join(*f, ","), func(r rune) bool { return r == ',' })
-	var tidy []string
-	for _, item := range items {
-		if item = strings.Join(strings.Fields(item), ""); item != "" {
-			tidy = append(tidy, strings.ToLower(item))
-		}
-	}
-	return strings.Join(tidy, ",")
-}
-
-func (f *settingsFlag) check() error {
-	if _, mistake := settings.Parse(settings.Defaults(), strings.Join(*f, ",")); mistake != "" {
-		return usageError("-set: " + mistake)
-	}
-	return nil
 }

@@ -23,7 +23,7 @@ func version() string {
 
 func printVersion(args []string, stdout io.Writer) error {
 	if len(args) > 1 || len(args) == 1 && strings.HasPrefix(args[0], "-") {
-		return usageError("version takes one binary, or nothing")
+		return wrongCall("version takes one binary, or nothing")
 	}
 	hash, err := rtpatch.Hash()
 	if err != nil {

@@ -30,7 +30,8 @@ func TestGosOwnTests(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes minutes")
 	}
-	packages := []string{"runtime/debug", "runtime/metrics", "sync", "context", "iter", "testing/synctest"}
+	packages := []string{"runtime/debug", "runtime/metrics", "sync", "context", "iter", "testing/synctest",
+		"bytes", "strings", "internal/runtime/maps"}
 	selected := runtimeTests
 	if *wholeRuntime {
 		selected = "."

@@ -13,6 +13,7 @@ func TestStress(t *testing.T) {
 	environments := [][]string{
 		{"PRESIZE="},
 		{"PRESIZE=budget=1m"},
+		{"PRESIZE=record=1"},
 		{"PRESIZE=minstack=8k,maxstack=1m", "GODEBUG=gccheckmark=1"},
 	}
 	for _, toolchain := range Toolchains {

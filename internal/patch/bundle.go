@@ -47,6 +47,7 @@ func (b *Bundle) Files() ([]File, error) {
 			for _, decl := range file.syntax.Decls {
 				ast.Inspect(decl, r.visit)
 			}
+			r.renameLinknames()
 			out = append(out, File{file.Name, file.spliced()})
 		}
 	}
@@ -145,6 +146,17 @@ func (r renamer) visit(node ast.Node) bool {
 		return true
 	}
 	return false
+}
+
+func (r renamer) renameLinknames() {
+	for _, group := range r.file.syntax.Comments {
+		for _, comment := range group.List {
+			if words := strings.Fields(comment.Text); len(words) > 1 && words[0] == "//go:linkname" && r.declared[words[1]] {
+				words[1] = prefixed(r.prefix, words[1])
+				r.file.replace(comment, strings.Join(words, " "))
+			}
+		}
+	}
 }
 
 func prefixed(prefix, name string) string {

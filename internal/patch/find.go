@@ -61,13 +61,13 @@ func (pkg *declarations) addField(field Field) error {
 }
 
 func (pkg *declarations) edit(fn Func) error {
-	i := slices.IndexFunc(pkg.funcs, func(d funcDecl) bool { return d.Recv == nil && d.Name.Name == fn.Name })
+	i := slices.IndexFunc(pkg.funcs, func(d funcDecl) bool { return d.name() == fn.Name })
 	if i < 0 {
 		return fmt.Errorf("func %s is missing", fn.Name)
 	}
 	decl := pkg.funcs[i]
-	if got := signature(decl.Type); got != fn.Signature {
-		return fmt.Errorf("func %s has changed: it is a %s, not a %s", fn.Name, got, fn.Signature)
+	if got := decl.params(); got != fn.Params {
+		return fmt.Errorf("func %s has changed: it takes (%s), not (%s)", fn.Name, got, fn.Params)
 	}
 	if fn.Prologue != "" {
 		decl.file.insert(decl.Body.Lbrace+1, fn.Prologue+";")
@@ -114,7 +114,7 @@ func (d funcDecl) find(edit Edit) (found []ast.Node) {
 		}
 		for _, stmt := range statementsOf(node) {
 			switch stmt.(type) {
-			case *ast.ExprStmt, *ast.AssignStmt, *ast.IncDecStmt:
+			case *ast.ExprStmt, *ast.AssignStmt, *ast.IncDecStmt, *ast.DeclStmt:
 				try(stmt)
 			}
 		}
@@ -150,27 +150,21 @@ func spelling(source []byte) string {
 	}
 }
 
-func signature(fn *ast.FuncType) string {
-	switch results := typesOf(fn.Results); len(results) {
-	case 0:
-		return fmt.Sprintf("func(%s)", strings.Join(typesOf(fn.Params), ", "))
-	case 1:
-		return fmt.Sprintf("func(%s) %s", strings.Join(typesOf(fn.Params), ", "), results[0])
-	default:
-		return fmt.Sprintf("func(%s) (%s)", strings.Join(typesOf(fn.Params), ", "), strings.Join(results, ", "))
+func (d funcDecl) name() string {
+	if d.Recv == nil || len(d.Recv.List) == 0 {
+		return d.Name.Name
 	}
+	return strings.TrimPrefix(types.ExprString(d.Recv.List[0].Type), "*") + "." + d.Name.Name
 }
 
-func typesOf(fields *ast.FieldList) (list []string) {
-	if fields == nil {
-		return nil
-	}
-	for _, field := range fields.List {
+func (d funcDecl) params() string {
+	var list []string
+	for _, field := range d.Type.Params.List {
 		for range max(len(field.Names), 1) {
 			list = append(list, types.ExprString(field.Type))
 		}
 	}
-	return list
+	return strings.Join(list, ", ")
 }
 
 func (pkg *declarations) checkCallers(allowed map[string][]string) error {

@@ -12,6 +12,7 @@ import (
 	"go/token"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A File is Go source and the name to report it by.
@@ -37,10 +38,10 @@ type Field struct {
 
 // A Func is the edits to one function.
 type Func struct {
-	Name      string
-	Signature string // with types only, such as "func(*g, bool)"
-	Prologue  string // statements to run first
-	Edits     []Edit // in the order of their anchors
+	Name     string // for a method, "Type.Name"
+	Params   string // their types, such as "*g, bool"
+	Prologue string // statements to run first
+	Edits    []Edit // in the order of their anchors
 }
 
 // An Edit adds code at an anchor: a simple statement or, to be replaced, a
@@ -111,14 +112,14 @@ func (p *Patch) names() []string {
 		names = append(names, field.Struct+" struct")
 	}
 	for _, fn := range p.Funcs {
-		names = append(names, fn.Name)
+		names = append(names, fn.Name[strings.IndexByte(fn.Name, '.')+1:])
 	}
 	return names
 }
 
 func parse(file File) (*parsedFile, error) {
 	fset := token.NewFileSet()
-	syntax, err := parser.ParseFile(fset, file.Name, file.Source, parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(fset, file.Name, file.Source, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return nil, fmt.Errorf("parsing: %w", err)
 	}

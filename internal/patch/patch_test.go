@@ -32,7 +32,7 @@ func grow(b *box, n int) int {
 func growPatch() *Patch {
 	return &Patch{
 		Fields: []Field{{"box", "extra bool"}},
-		Funcs: []Func{{Name: "grow", Signature: "func(*box, int) int", Prologue: "enter()", Edits: []Edit{
+		Funcs: []Func{{Name: "grow", Params: "*box, int", Prologue: "enter()", Edits: []Edit{
 			{Anchor: "old:=b.size", Before: "before()", After: "after()"},
 			{Anchor: "alloc(n)", Replace: "lease(b, n)"},
 		}}},
@@ -60,7 +60,7 @@ func TestApplyRefusesChangedSource(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"type box", "type crate", "struct box is missing"},
 		{"func grow", "func enlarge", "func grow is missing"},
-		{"*box, n int", "*box, n uint", "it is a func(*box, uint) int"},
+		{"*box, n int", "*box, n uint", "it takes (*box, uint)"},
 		{"old := b.size", "old := b.size + 1", "0 times"},
 		{"old := b.size\n\tif", "if old := b.size;", "0 times"},
 		{"return old", "return alloc(n)", "2 times"},

@@ -1,6 +1,10 @@
 package rtpatch
 
-import "github.com/presize-dev/presize/internal/patch"
+import (
+	"slices"
+
+	"github.com/presize-dev/presize/internal/patch"
+)
 
 // runtimePatch says which hook goes where. A name that starts with "presize" is
 // one of package hooks.
@@ -11,20 +15,20 @@ func runtimePatch(goos string) *patch.Patch {
 			{Struct: "g", Decl: "presize presizeGoroutine"},
 			{Struct: "mcache", Decl: "presize presizeCache"},
 		},
-		Funcs: append([]patch.Func{
-			{Name: "schedinit", Signature: "func()", Edits: []patch.Edit{
+		Funcs: slices.Concat([]patch.Func{
+			{Name: "schedinit", Params: "", Edits: []patch.Edit{
 				{Anchor: "goenvs()"},
 				{Anchor: "secure()"},
 				{Anchor: "gcinit()", After: "presizeInit()"},
 			}},
-			{Name: "setMaxStack", Signature: "func(int) int", Edits: []patch.Edit{
+			{Name: "setMaxStack", Params: "int", Edits: []patch.Edit{
 				{Anchor: "maxstacksize = uintptr(in)", After: "presizeMaxStackChanged()"},
 			}},
-			{Name: "dopanic_m", Signature: "func(*g, uintptr, uintptr, *synctestBubble) bool", Edits: []patch.Edit{
+			{Name: "dopanic_m", Params: "*g, uintptr, uintptr, *synctestBubble", Edits: []patch.Edit{
 				{Anchor: "printDebugLog()", After: "presizeCrashed()"},
 			}},
 			signalCrash(goos),
-		}, stackFuncs...),
+		}, stackFuncs, recordingFuncs),
 
 		// A new caller of one of these could free or copy a stack that has a
 		// reserve, or run a goroutine that has not been through Start.
@@ -38,60 +42,60 @@ func runtimePatch(goos string) *patch.Patch {
 }
 
 var stackFuncs = []patch.Func{
-	{Name: "newproc1", Signature: "func(*funcval, *g, uintptr, bool, waitReason) *g", Edits: []patch.Edit{
+	{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
 		{Anchor: "malg(stackMin)", Replace: "malg(presizeFirstStackSize())"},
 		{Anchor: "newg.stktopsp = sp"},
 		{Anchor: "gostartcallfn(&newg.sched, fn)"},
 		{Anchor: "newg.gopc = callerpc"},
 		{Anchor: "newg.startpc = fn.fn"},
 		{Anchor: "isSystemGoroutine(newg, false)", Replace: "presizeClassify(newg, callergp)"},
-		{
-			Anchor: "gcController.addScannableStack(pp, int64(newg.stack.hi-newg.stack.lo))",
-			After:  "presizeSpawn(newg, parked)",
-		},
+		{Anchor: "gcController.addScannableStack(pp, int64(newg.stack.hi-newg.stack.lo))", After: "presizeSpawn(newg, parked)"},
+		{Anchor: "newg.goid = pp.goidcache", After: "if presizeObserving && parked { presizeObserveStart(newg) }"},
 		{Anchor: "casgstatus(newg, _Gdead, status)"},
 	}},
-	{Name: "execute", Signature: "func(*g, bool)", Edits: []patch.Edit{
+	{Name: "execute", Params: "*g, bool", Edits: []patch.Edit{
 		{
 			Anchor: "casgstatus(gp, _Grunnable, _Grunning)",
 			After:  "if gp.presize.flags&presizeUnstarted != 0 { presizeStart(gp) }",
 		},
 		{Anchor: "gogo(&gp.sched)"},
 	}},
-	{Name: "gdestroy", Signature: "func(*g)", Edits: []patch.Edit{
+	{Name: "gdestroy", Params: "*g", Edits: []patch.Edit{
 		{Anchor: "casgstatus(gp, _Grunning, _Gdead)", After: "if gp.presize.flags != 0 { presizeExit(gp) }"},
 		{Anchor: "gcController.addScannableStack(pp, -int64(gp.stack.hi-gp.stack.lo))"},
 		{Anchor: "isSystemGoroutine(gp, false)", Replace: "(gp.presize.site == 0 && isSystemGoroutine(gp, false))"},
 	}},
-	{Name: "newstack", Signature: "func()", Edits: []patch.Edit{
+	{Name: "newstack", Params: "", Edits: []patch.Edit{
 		{Anchor: "casgstatus(gp, _Grunning, _Gcopystack)"},
 		{Anchor: "copystack(gp, newsize)", Replace: "presizeGrow(gp, newsize)"},
 		{Anchor: "casgstatus(gp, _Gcopystack, _Grunning)"},
 	}},
-	{Name: "copystack", Signature: "func(*g, uintptr)", Edits: []patch.Edit{
+	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
+		{Anchor: "old := gp.stack", Before: "timer := presizeBeforeCopy()"},
 		{Anchor: "stackalloc(uint32(newsize))", Replace: "presizeCopyTarget(uint32(newsize))"},
+		{Anchor: "stackfree(old)", After: "if presizeObserving { presizeAfterCopy(gp, old.hi-old.lo, timer) }"},
 	}},
-	{Name: "scanstack", Signature: "func(*g, *gcWork) int64", Edits: []patch.Edit{
+	{Name: "scanstack", Params: "*g, *gcWork", Edits: []patch.Edit{
 		{Anchor: "scannedSize := gp.stack.hi - sp", After: "presizeScanned(gp, scannedSize)"},
 		{Anchor: "shrinkstack(gp)"},
 	}},
-	{Name: "shrinkstack", Signature: "func(*g)", Edits: []patch.Edit{
+	{Name: "shrinkstack", Params: "*g", Edits: []patch.Edit{
 		{Anchor: "oldsize := gp.stack.hi - gp.stack.lo", Before: "if presizeShrink(gp) { return }"},
 		{Anchor: "copystack(gp, newsize)"},
 	}},
-	{Name: "stackcache_clear", Signature: "func(*mcache)", Prologue: "presizeDrain(&c.presize)"},
-	{Name: "gcMarkDone", Signature: "func()", Edits: []patch.Edit{
+	{Name: "stackcache_clear", Params: "*mcache", Prologue: "presizeDrain(&c.presize)"},
+	{Name: "gcMarkDone", Params: "", Edits: []patch.Edit{
 		{Anchor: "gcComputeStartingStackSize()", After: "presizeCollected()"},
 	}},
 }
 
 func signalCrash(goos string) patch.Func {
 	if goos == "windows" {
-		return patch.Func{Name: "winthrow", Signature: "func(*windows.ExceptionRecord, *windows.Context, *g)", Edits: []patch.Edit{
+		return patch.Func{Name: "winthrow", Params: "*windows.ExceptionRecord, *windows.Context, *g", Edits: []patch.Edit{
 			{Anchor: "dumpregs(r)", After: "presizeCrashedBySignal(false)"},
 		}}
 	}
-	return patch.Func{Name: "sighandler", Signature: "func(uint32, *siginfo, unsafe.Pointer, *g)", Edits: []patch.Edit{
+	return patch.Func{Name: "sighandler", Params: "uint32, *siginfo, unsafe.Pointer, *g", Edits: []patch.Edit{
 		// The terminal's quit key comes from the kernel, not from a user process.
 		{Anchor: "dumpregs(c)", After: "presizeCrashedBySignal(c.sigFromUser() || sig == _SIGQUIT)"},
 	}}

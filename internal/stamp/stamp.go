@@ -20,7 +20,7 @@ type Stamp struct {
 const heading = "presize stamp 1\n"
 
 // The heading alone is not enough, since presize's own binary contains it.
-var layout = regexp.MustCompile(`^version ([!-~]+)\npatch ([0-9a-f]{16})\n([ -~]*)\n`)
+var layout = regexp.MustCompile(`^version ([!-~]+)\npatch ([0-9a-f]{16})\n([^\x00-\x1f\x7f]*)\n`)
 
 // String returns the stamp as it is linked in. The runtime reads its last line.
 func (s Stamp) String() string {

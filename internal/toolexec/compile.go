@@ -23,12 +23,14 @@ func target() (goos, goarch string) {
 	return cmp.Or(os.Getenv("GOOS"), runtime.GOOS), cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)
 }
 
-func compileRuntime(c call) error {
-	// go ends the flags with this one, for a package that has assembly. The files
-	// can't be told by their names, which an overlay chooses.
-	first, _ := flagIndex(c.args, "asmhdr")
-	if first++; first == 0 {
-		return errors.New("can't find the runtime's files among the compiler's arguments: " + wayOut)
+func compilePatched(c call) error {
+	importPath := flagValue(c.args, "p")
+	// go ends the flags with -pack, and then -asmhdr if there is assembly. The
+	// files can't be told by their names, which an overlay chooses.
+	asmhdr, _ := flagIndex(c.args, "asmhdr")
+	first := max(asmhdr, slices.Index(c.args, "-pack")) + 1
+	if first == 0 {
+		return fmt.Errorf("can't find the files of %s among the compiler's arguments: %s", importPath, wayOut)
 	}
 	flags, paths := slices.Clone(c.args[:first]), slices.Clone(c.args[first:])
 
@@ -38,7 +40,7 @@ func compileRuntime(c call) error {
 		case strings.HasPrefix(name, rtpatch.AddedPrefix):
 			// A presize further out in the chain has been here.
 			return c.run(os.Stdout)
-		case name == "valgrind.go" || name == "valgrind.cover.go":
+		case importPath == "runtime" && (name == "valgrind.go" || name == "valgrind.cover.go"):
 			return errors.New("can't patch the runtime with -tags=valgrind, which tracks stacks itself: leave it out, or use a plain go build")
 		}
 		source, err := os.ReadFile(path)
@@ -48,9 +50,9 @@ func compileRuntime(c call) error {
 		files[i] = patch.File{Name: path, Source: source}
 	}
 	goos, _ := target()
-	changed, added, err := rtpatch.Apply(files, goos)
+	changed, added, err := rtpatch.Apply(importPath, files, goos)
 	if err != nil {
-		return fmt.Errorf("can't patch this runtime: %w: %s", err, wayOut)
+		return fmt.Errorf("can't patch package %s: %w: %s", importPath, err, wayOut)
 	}
 
 	// go removes the object's folder, or keeps it for a look under -work.
@@ -78,10 +80,10 @@ func compileRuntime(c call) error {
 		}
 	}
 
-	c.args = slices.Concat(withTrimRule(flags, dir+"=>runtime"), paths)
+	c.args = slices.Concat(withTrimRule(flags, dir+"=>"+importPath), paths)
 	err = c.run(os.Stdout)
 	if _, failed := errors.AsType[*process.ExitError](err); failed {
-		return fmt.Errorf("the runtime did not compile. If the errors above are in presize's code, this runtime has changed: %s", wayOut)
+		return fmt.Errorf("package %s did not compile. If the errors above are in presize's code, this runtime has changed: %s", importPath, wayOut)
 	}
 	return err
 }

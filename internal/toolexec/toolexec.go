@@ -1,10 +1,11 @@
 // Package toolexec is the hook that go calls in place of each of its tools. It
-// patches package runtime on its way to the compiler, stamps what the linker
+// patches the runtime on its way to the compiler, stamps what the linker
 // makes, and passes all else through.
 package toolexec
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -49,9 +50,9 @@ func (h Hook) Run(argv []string) error {
 		return h.identify(c)
 	case name == "link":
 		return h.link(c)
-	case flagValue(c.args, "p") == "runtime":
+	case rtpatch.Patches(flagValue(c.args, "p")):
 		// Not TOOLEXEC_IMPORTPATH, which has suffixes under go test and -pgo.
-		return compileRuntime(c)
+		return compilePatched(c)
 	}
 	if c.tooLong() {
 		return c.run(h.Stdout)
@@ -87,7 +88,7 @@ func (h Hook) identify(c call) error {
 	if len(words) < 3 {
 		return fmt.Errorf("%s gave %q for its version", c.tool, reply.String())
 	}
-	if err := errors.Join(
+	if err := cmp.Or(
 		rtpatch.CheckRelease(words[2]),
 		rtpatch.CheckTarget(target()),
 		rtpatch.CheckExperiments(os.Getenv("GOEXPERIMENT")),

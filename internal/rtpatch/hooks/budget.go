@@ -3,6 +3,7 @@ package hooks
 import (
 	"sync/atomic"
 
+	"github.com/presize-dev/presize/internal/rtpatch/layout"
 	"github.com/presize-dev/presize/internal/rtpatch/sizing"
 )
 
@@ -31,6 +32,9 @@ func charge(size uintptr) bool {
 			return false
 		}
 		if leases.bytes.CompareAndSwap(held, held+size) {
+			if Recording {
+				header.raise(layout.HeadPeakHeld, uint64(held+size))
+			}
 			reviewBudget()
 			return true
 		}

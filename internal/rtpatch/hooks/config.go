@@ -46,6 +46,7 @@ func Init() {
 		s.Stacks, s.MinStack = false, 0
 	}
 	config.settings = s
+	Observing = s.Trace
 	config.largest = sizing.ClassOf(s.MaxStack)
 	// efence wants every freed stack unmapped, and rounds stacks up to pages.
 	config.learning = s.Stacks && debug.efence == 0

@@ -3,6 +3,9 @@ package hooks
 // Crashed ends the report of a crash inside the runtime. A panic, a deadlock
 // and other mistakes of the program get no note.
 func Crashed() {
+	if Recording {
+		Tick(true)
+	}
 	if getg().m.throwing < throwTypeRuntime {
 		return
 	}

@@ -6,8 +6,10 @@ import "github.com/presize-dev/presize/internal/rtpatch/sizing"
 // up to 24 bytes, it leaves a g in the size class that it has in stock Go.
 type Goroutine struct {
 	// site is zero for the runtime's goroutines, for those of threads that C
-	// made, and for all while nothing is learnt. The rest then stays zero too.
+	// made, and for all while nothing is learnt. Their stacks are left alone.
 	site sizing.Site
+
+	origin block // in the recording
 
 	reserve uint32 // bytes of the stack below stack.lo
 
@@ -21,6 +23,8 @@ type Goroutine struct {
 	peak  sizing.Class // the largest size that it has grown to
 	age   uint8        // collections since it had something to teach
 	idle  uint8        // collections since it last used the whole stack
+
+	counted uint8 // the size under which its origin counts it
 }
 
 type flag uint16
@@ -36,6 +40,9 @@ const (
 	jumped  // it has had its one jump
 	shrunk  // a collection has shrunk its stack, or hidden part of it
 	busy    // it has regrown since then
+
+	traced   // its end needs a line
+	inBuffer // its next append is a bytes.Buffer's own
 )
 
 func (s *Goroutine) is(f flag) bool { return s.flags&f != 0 }

@@ -13,6 +13,9 @@ func Classify(gp, parent *g) (system bool) {
 	if config.learning && !system {
 		gp.presize.site = siteOf(gp, parent)
 	}
+	if Recording {
+		gp.presize.origin = originOf(gp, parent)
+	}
 	return system
 }
 
@@ -22,19 +25,24 @@ func Classify(gp, parent *g) (system bool) {
 // more than in stock Go, a batch shares one stack that is warm in the processor's
 // cache, and a stack is mostly freed on the P that leased it.
 func Spawn(gp *g, parked bool) {
-	if gp.presize.site == 0 {
-		return
-	}
-	gp.presize.flags = Unstarted
 	if parked {
 		// A coroutine's first run does not pass through execute.
-		Start(gp)
+		giveStack(gp)
+	} else if gp.presize.site != 0 || Observing {
+		gp.presize.flags = Unstarted
 	}
 }
 
-// Start gives a goroutine that has never run the stack that its site needs.
+// Start runs as a goroutine is about to, for the first time.
 func Start(gp *g) {
 	gp.presize.flags = 0
+	giveStack(gp)
+	if Observing {
+		ObserveStart(gp)
+	}
+}
+
+func giveStack(gp *g) {
 	if plan := sites.Lookup(gp.presize.site); plan != 0 && gp.sched.pc == gp.startpc {
 		follow(gp, plan)
 	}
@@ -80,6 +88,9 @@ func moveUnstarted(gp *g, to stack) {
 // and gfput expect one: with an ordinary stack, of the size that the pacer knows.
 func Exit(gp *g) {
 	s := &gp.presize
+	if s.is(traced) {
+		traceStack("release", gp, gp.startpc, wholeSize(gp), 0)
+	}
 	if s.is(probe | outgrew) {
 		teach(gp)
 	}

@@ -6,11 +6,14 @@ package settings
 
 // Settings is what a patched program runs with.
 type Settings struct {
-	Off      bool
-	Stacks   bool
-	MinStack uint64 // 0 for none
-	MaxStack uint64
-	Budget   uint64
+	Off       bool
+	Stacks    bool
+	MinStack  uint64 // 0 for none
+	MaxStack  uint64
+	Budget    uint64
+	Trace     bool
+	Record    bool
+	RecordDir string // or empty, to record in memory only
 
 	// BudgetGiven tells a budget that the user chose, which holds as it is,
 	// from the default one, which yields to the memory limit.
@@ -64,13 +67,33 @@ func (s *Settings) apply(item string) (why string) {
 	case is(key, "budget"):
 		why = setSize(&s.Budget, value)
 		s.BudgetGiven = s.BudgetGiven || value != ""
+	case is(key, "record"):
+		why = s.setRecord(value)
+	case is(key, "trace"):
+		why = setSwitch(&s.Trace, value)
 	default:
-		return "unknown setting (known: off, stacks, minstack, maxstack, budget)"
+		return "unknown setting (known: off, stacks, minstack, maxstack, budget, record, trace)"
 	}
 	if !hasValue && value == "" {
 		return "want KEY=VALUE"
 	}
 	return why
+}
+
+func (s *Settings) setRecord(value string) (why string) {
+	for i := range len(value) {
+		if value[i] < ' ' || value[i] == 0x7f {
+			return "the folder's name has a control character"
+		}
+	}
+	switch value {
+	case "":
+	case "0", "1":
+		s.Record, s.RecordDir = value == "1", ""
+	default:
+		s.Record, s.RecordDir = true, value
+	}
+	return ""
 }
 
 func setSwitch(on *bool, value string) (why string) {

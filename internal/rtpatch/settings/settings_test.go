@@ -26,6 +26,8 @@ func TestParse(t *testing.T) {
 		"minstack=0":                func(s *Settings) { s.MinStack = 0 },
 		"minstack=1k,minstack=8192": func(s *Settings) { s.MinStack = 8192 },
 		"maxstack=1 gib":            func(s *Settings) { s.MaxStack = 1 << 30 },
+		"trace=1,record=x,record=1": func(s *Settings) { s.Trace, s.Record = true, true },
+		"Record= /My Dir/a=b ":      func(s *Settings) { s.Record, s.RecordDir = true, "/My Dir/a=b" },
 		"budget=0":                  func(s *Settings) { s.Budget, s.BudgetGiven = 0, true },
 	} {
 		want := base

@@ -1,0 +1,108 @@
+// Package browsertest opens presize's HTML in a real browser. It is a module of
+// its own, to keep the browser's driver out of presize's requirements.
+package browsertest
+
+import (
+	"context"
+	"io"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/report"
+)
+
+// open renders a page, checks what holds for every one, and returns a way to
+// evaluate script in it.
+func open(t *testing.T, render func(io.Writer) error) func(script string, result any) {
+	browser, err := exec.LookPath("chromium")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs chromium")
+	}
+	var page strings.Builder
+	path := filepath.Join(t.TempDir(), "page.html")
+	if err := render(&page); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(page.String()), 0o666); err != nil {
+		t.Fatal(err)
+	}
+
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(browser), chromedp.WindowSize(1000, 800), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"))...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx)
+	t.Cleanup(cancel)
+	if err := chromedp.Run(ctx, chromedp.Navigate("file://"+path)); err != nil {
+		t.Fatal(err)
+	}
+	evaluate := func(script string, result any) {
+		t.Helper()
+		if err := chromedp.Run(ctx, chromedp.Evaluate(script, result)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for problem, script := range map[string]string{
+		"fetches something":   `performance.getEntriesByType("resource").length > 0`,
+		"has active content":  `document.querySelector("script, img, iframe, [src], [onerror], a[href]") != null`,
+		"scrolls sideways":    `document.documentElement.scrollWidth > innerWidth`,
+		"has a refused value": `document.documentElement.outerHTML.includes("ZgotmplZ")`,
+	} {
+		var found bool
+		if evaluate(script, &found); found {
+			t.Errorf("the page %s", problem)
+		}
+	}
+	return evaluate
+}
+
+const hostile = `<img src=x onerror=alert(1)>"'</pre><script>alert(1)</script>`
+
+func TestGrowthReport(t *testing.T) {
+	r, err := new(growth.Reader).Read([]string{"../internal/growth/testdata/v1.presize.gz"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := filepath.Join(t.TempDir(), "main.go")
+	if err := os.WriteFile(source, []byte("one\r\n// "+hostile+"\r\nthree\r\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	r.Findings[0].Place = growth.Place{Function: hostile + strings.Repeat("x", 500), File: source, Line: 2}
+	evaluate := open(t, func(w io.Writer) error { return report.HTML(w, r, 0) })
+
+	var text struct{ Name, Line string }
+	evaluate(`({name: document.querySelector("h2 code").innerText, line: document.querySelector(".marked").innerText})`, &text)
+	if !strings.HasPrefix(text.Name, hostile) || text.Line != "2// "+hostile {
+		t.Errorf("the page shows %+v", text)
+	}
+
+	// In each drawing, a byte is as wide in every frame as it is to every boundary.
+	var errors []float64
+	evaluate(`[...document.querySelectorAll(".path")].flatMap(path => {
+		const box = path.getBoundingClientRect(), edges = [...path.querySelectorAll(".boundary")]
+		const perByte = (edges[0].getBoundingClientRect().right - box.left) / edges[0].dataset.bytes
+		return [...path.querySelectorAll(".frame")].map(e => e.getBoundingClientRect().width - e.dataset.bytes * perByte)
+			.concat(edges.map(e => e.getBoundingClientRect().right - box.left - e.dataset.bytes * perByte))
+	})`, &errors)
+	var bars int
+	evaluate(`[...document.querySelectorAll(".bar")].filter(e => e.offsetWidth > 10).length`, &bars)
+	if len(errors) < 5 || bars < 5 {
+		t.Errorf("only %d frames and boundaries, and %d bars", len(errors), bars)
+	}
+	for _, pixels := range errors {
+		if math.Abs(pixels) > 1 {
+			t.Errorf("a frame or boundary is %.1f pixels out of scale", pixels)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/presize-dev/presize/internal/rtpatch/settings"
+)
+
+func newFlagSet() *flag.FlagSet {
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	return flags
+}
+
+// parse reads the flags up to the first other word.
+func parse(flags *flag.FlagSet, args []string) error {
+	if err := flags.Parse(args); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+// parseAnywhere reads flags on both sides of the other words, and returns those.
+func parseAnywhere(flags *flag.FlagSet, args []string) (words []string, err error) {
+	for {
+		if err := parse(flags, args); err != nil || flags.NArg() == 0 {
+			return words, err
+		}
+		words, args = append(words, flags.Arg(0)), flags.Args()[1:]
+	}
+}
+
+// settingsFlag gathers every -set.
+type settingsFlag []string
+
+func (f *settingsFlag) Set(text string) error {
+	*f = append(*f, text)
+	return nil
+}
+
+// String returns the settings in one spelling, so that equal ones make equal
+// binaries.
+func (f *settingsFlag) String() string {
+	var tidy []string
+	for item := range strings.SplitSeq(strings.Join(*f, ","), ",") {
+		plain := strings.ToLower(strings.Join(strings.Fields(item), ""))
+		if _, folder, _ := strings.Cut(item, "="); strings.HasPrefix(plain, "record=") {
+			plain = "record=" + strings.TrimSpace(folder)
+		}
+		if plain != "" {
+			tidy = append(tidy, plain)
+		}
+	}
+	return strings.Join(tidy, ",")
+}
+
+func (f *settingsFlag) check() error {
+	if _, mistake := settings.Parse(settings.Defaults(), strings.Join(*f, ",")); mistake != "" {
+		return wrongCall("-set: %s", mistake)
+	}
+	return nil
+}
+
+// An output is the -format and -o of a command.
+type output struct {
+	formats      []string // the first is the default
+	format, path string
+}
+
+func outputFlags(flags *flag.FlagSet, formats ...string) *output {
+	o := &output{formats: formats}
+	flags.StringVar(&o.format, "format", "", "")
+	flags.StringVar(&o.path, "o", "", "")
+	return o
+}
+
+// check settles the format. With none given, the file's ending chooses.
+func (o *output) check() error {
+	if o.format = strings.ToLower(strings.TrimSpace(o.format)); o.format == "" {
+		if o.format = strings.ToLower(strings.TrimPrefix(filepath.Ext(o.path), ".")); !slices.Contains(o.formats, o.format) {
+			o.format = o.formats[0]
+		}
+	}
+	if !slices.Contains(o.formats, o.format) {
+		return wrongCall("-format %s: want one of %s", o.format, strings.Join(o.formats, ", "))
+	}
+	return nil
+}
+
+// write touches the file only once all of the result is at hand.
+func (o *output) write(stdout io.Writer, render func(w io.Writer, width int) error) error {
+	if o.path == "" {
+		return render(stdout, widthOf(stdout, 80))
+	}
+	var result bytes.Buffer
+	if err := render(&result, 80); err != nil {
+		return err
+	}
+	if err := os.WriteFile(o.path, result.Bytes(), 0o666); err != nil {
+		return fmt.Errorf("writing the result: %w", err)
+	}
+	return nil
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func widthOf(w io.Writer, otherwise int) int {
+	if isTerminal(w) {
+		if width, _, err := term.GetSize(int(w.(*os.File).Fd())); err == nil && width > 0 {
+			return width
+		}
+	}
+	if width, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && width > 0 {
+		return width
+	}
+	return otherwise
+}

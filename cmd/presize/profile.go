@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/process"
+)
+
+func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) (err error) {
+	flags := newFlagSet()
+	keep := flags.String("o", "", "")
+	top := flags.Uint("top", defaultTop, "")
+	if err := parse(flags, args); err != nil {
+		return err
+	}
+	if verb := flags.Arg(0); verb != "run" && verb != "test" {
+		return wrongCall("profile needs run or test, as in: presize profile run .")
+	}
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
+		return errors.New("profile works only on Linux and macOS: set PRESIZE=record=1 and report on /debug/pprof/growth")
+	}
+
+	dir := *keep
+	if dir == "" {
+		if dir, err = os.MkdirTemp("", "presize-profile"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+	}
+	// Tests run in their own folders, and the runtime can't make one.
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	if strings.Contains(dir, ",") || strings.TrimSpace(dir) != dir {
+		return wrongCall("can't record into %q: a setting can't hold a comma, or end in a space", dir)
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	earlier, err := growth.Recordings(dir)
+	if err != nil {
+		return err
+	}
+
+	// Baked in, the setting reaches only the user's program, and not go's tools.
+	record := "record=" + dir
+	argv, err := goCommand(flags.Arg(0), flags.Args()[1:], cmp.Or(set.String(), "off")+","+record)
+	if err != nil {
+		return err
+	}
+	if env := os.Getenv("PRESIZE"); strings.Contains(strings.ToLower(env), "record") {
+		if err := os.Setenv("PRESIZE", env+","+record); err != nil {
+			return err
+		}
+	}
+	failure := process.RunUntilStopped(argv, stdout)
+
+	recordings, err := growth.Recordings(dir)
+	if err != nil {
+		return err
+	}
+	if recordings = slices.DeleteFunc(recordings, func(path string) bool { return slices.Contains(earlier, path) }); len(recordings) == 0 {
+		return cmp.Or(failure, errors.New("no program ran, so there is nothing to report"))
+	}
+	if _, err := io.WriteString(stdout, "\n"); err != nil {
+		return err
+	}
+	return cmp.Or(writeReport(&growth.Reader{Progress: stderr}, recordings, &output{}, int(*top), stdout), failure)
+}

@@ -1,0 +1,129 @@
+// Package growth is the one model of what grew where. It reads recordings and CPU
+// profiles, merges them, and ranks what it finds.
+package growth
+
+// Version is that of the JSON form of a Report. Users keep these files: fields
+// may be added, but any other change needs a new version, and a migration.
+const Version = 1
+
+// The sources of a Report.
+const (
+	FromRecordings = "recordings"
+	FromProfiles   = "cpu profiles"
+)
+
+// A Report is all that was found. Sizes are in bytes, and shares are fractions of
+// the CPU time.
+type Report struct {
+	Version  int    `json:"version"`
+	Source   string `json:"source"`
+	Inputs   int    `json:"inputs"`
+	CPUNanos int64  `json:"cpu_ns"`
+
+	// Share is that of the three kinds together. No time is in two of them.
+	Share  float64 `json:"share"`
+	Stacks Cost    `json:"stacks"`
+	Slices Cost    `json:"slices"`
+	Maps   Cost    `json:"maps"`
+
+	WorthFixing bool     `json:"worth_fixing"`
+	Advice      []string `json:"advice"`
+	Notes       []string `json:"notes,omitempty"`
+
+	// Events whose call stack was cut, or left out, to bound a recording.
+	Shortened int64 `json:"shortened,omitempty"`
+	Dropped   int64 `json:"dropped,omitempty"`
+
+	Sizing   *Sizing    `json:"sizing,omitempty"`
+	Findings []*Finding `json:"findings"` // the costliest first
+}
+
+// A Cost is that of some growth. A CPU profile gives only its time.
+type Cost struct {
+	Nanos   int64   `json:"ns"`
+	Share   float64 `json:"share"`
+	Growths int64   `json:"growths"`
+	Copied  int64   `json:"copied_bytes"`
+
+	// These are counted apart, and are in none of the above.
+	FirstAllocations int64 `json:"first_allocations,omitempty"`
+	Shrinks          int64 `json:"shrinks,omitempty"`
+	ShrinkNanos      int64 `json:"shrink_ns,omitempty"`
+	ShrinkCopied     int64 `json:"shrink_copied_bytes,omitempty"`
+}
+
+// Sizing is what presize did, in the recordings that had it on. The budget's
+// figures are the largest of any one process.
+type Sizing struct {
+	Goroutines int64 `json:"goroutines"`
+	Sized      int64 `json:"sized"`
+	Budget     int64 `json:"budget"`
+	Held       int64 `json:"held"`
+	PeakHeld   int64 `json:"peak_held"`
+}
+
+// The kinds of Finding.
+const (
+	Stack = "stack"
+	Slice = "slice"
+	Map   = "map"
+)
+
+// A Place is a line of source.
+type Place struct {
+	Function string `json:"function"`
+	File     string `json:"file,omitempty"`
+	Line     int64  `json:"line,omitempty"`
+}
+
+// A Finding is the growth of one kind at one site.
+type Finding struct {
+	Kind string `json:"kind"`
+	Place
+	Cost
+
+	// Caller is the nearest code outside the standard library, for a slice or map
+	// that grows inside it.
+	Caller *Place `json:"caller,omitempty"`
+
+	// Sizes counts goroutines by their largest stack, and other growths by the
+	// size that they reached, rounded up. The size of a map is its entries.
+	Sizes   []Bucket `json:"sizes,omitempty"`
+	Largest int64    `json:"largest,omitempty"`
+	Unit    int64    `json:"element_size,omitempty"`
+
+	Goroutines *Goroutines `json:"goroutines,omitempty"`
+}
+
+// A Bucket is one bar of a histogram.
+type Bucket struct {
+	Size  int64 `json:"size"`
+	Count int64 `json:"count"`
+}
+
+// Goroutines is what only a site of stack growth has.
+type Goroutines struct {
+	Runs       string `json:"runs,omitempty"` // the function at the bottom of Path
+	Count      int64  `json:"count,omitempty"`
+	Needed     int64  `json:"stack_needed,omitempty"` // by at least 1% of those that need more than the least
+	MemoryEach int64  `json:"memory_each,omitempty"`  // the mean of their largest stacks
+	Sized      int64  `json:"sized,omitempty"`
+	Learnt     int64  `json:"learnt,omitempty"`
+
+	// Path is a call stack that needs that much, outermost first, with recursion folded.
+	Path      []Frame `json:"deep_path,omitempty"`
+	PathBytes int64   `json:"deep_path_bytes,omitempty"`
+
+	// LowerBound says that a profile cut off call stacks, so more may be needed.
+	LowerBound bool `json:"lower_bound,omitempty"`
+
+	candidates map[int64]candidate // by size
+}
+
+// A Frame is a function on a deep path, which takes Bytes for all its Repeats.
+type Frame struct {
+	Place
+	Size    int64 `json:"size"`
+	Repeats int64 `json:"repeats"`
+	Bytes   int64 `json:"bytes"`
+}

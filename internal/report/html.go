@@ -1,0 +1,124 @@
+package report
+
+import (
+	"embed"
+	"html/template"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/presize-dev/presize/internal/growth"
+)
+
+//go:embed templates
+var templateFiles embed.FS
+
+// Parsing waits for its use, since go starts presize once for every tool it runs.
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{
+		"size": size, "number": number, "counted": counted, "percent": percent, "plain": Plain, "position": position,
+		"headline": headline, "cost": cost, "facts": facts, "sizing": sizing, "frameSize": frameSize,
+		"histogram": histogram, "scale": scale, "source": source,
+		"hundredths": func(share float64) float64 { return 100 * share },
+	}).ParseFS(templateFiles, "templates/*"))
+})
+
+// HTML writes a report as one file that needs no network and runs no script.
+func HTML(w io.Writer, r *growth.Report, top int) error {
+	findings, more := shown(r, top)
+	return templates().ExecuteTemplate(w, "growth.html", struct {
+		*growth.Report
+		Shown []*growth.Finding
+		More  int64
+	}{r, findings, more})
+}
+
+type bar struct {
+	Label   string
+	Count   int64
+	Percent float64 // of the tallest
+}
+
+// histogram has a bar for every power of two in range, so that gaps show.
+func histogram(f *growth.Finding) (bars []bar) {
+	var tallest int64 = 1
+	for _, b := range f.Sizes {
+		tallest = max(tallest, b.Count)
+	}
+	label := size
+	if f.Kind == growth.Map {
+		label = number
+	}
+	var previous int64
+	for _, b := range f.Sizes {
+		for gap := 2 * previous; gap > 0 && gap < b.Size; gap *= 2 {
+			bars = append(bars, bar{Label: label(gap)})
+		}
+		bars = append(bars, bar{label(b.Size), b.Count, 100 * float64(b.Count) / float64(tallest)})
+		previous = b.Size
+	}
+	return bars
+}
+
+// A drawing is a deep path to scale, in percent of the stack that it needs.
+type drawing struct {
+	Blocks     []drawnFrame
+	Boundaries []boundary
+	Largest    []drawnFrame
+}
+
+type drawnFrame struct {
+	growth.Frame
+	Left, Width float64
+	Rank        int // among the largest, from 1, or 0
+}
+
+type boundary struct {
+	Size int64
+	Left float64
+}
+
+func scale(g *growth.Goroutines) (d drawing) {
+	whole := float64(max(g.Needed, g.PathBytes, 1))
+	largest := g.LargestFrames(5)
+	d.Largest = make([]drawnFrame, len(largest))
+	var left float64
+	for _, frame := range g.Path {
+		block := drawnFrame{frame, left, 100 * float64(frame.Bytes) / whole, slices.Index(largest, frame) + 1}
+		if d.Blocks = append(d.Blocks, block); block.Rank > 0 {
+			d.Largest[block.Rank-1] = block
+		}
+		left += block.Width
+	}
+	// Any smaller than a sixteenth would be too close to label.
+	for size := g.Needed; size >= max(2048, g.Needed/16); size /= 2 {
+		d.Boundaries = append(d.Boundaries, boundary{size, 100 * float64(size) / whole})
+	}
+	return d
+}
+
+type sourceLine struct {
+	Number int64
+	Text   string
+	Marked bool
+}
+
+// source returns the lines around a place, if its file is on this machine. The
+// name comes from an input, so only Go files are opened.
+func source(p growth.Place) (lines []sourceLine) {
+	const around, largest, longest = 2, 16 << 20, 200
+	if info, err := os.Stat(p.File); err != nil || !info.Mode().IsRegular() || info.Size() > largest || !strings.HasSuffix(p.File, ".go") {
+		return nil
+	}
+	text, _ := os.ReadFile(p.File)
+	var n int64
+	for line := range strings.Lines(string(text)) {
+		if n++; p.Line > 0 && p.Line-around <= n && n <= p.Line+around {
+			line = strings.TrimRight(line[:min(len(line), longest)], "\r\n")
+			lines = append(lines, sourceLine{n, Plain(line), n == p.Line})
+		}
+	}
+	return lines
+}

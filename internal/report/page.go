@@ -1,0 +1,47 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// A page is text that fits a terminal. Nothing reaches it unescaped.
+type page struct {
+	width int
+	text  strings.Builder
+}
+
+func newPage(width int) *page { return &page{width: max(width, 40)} }
+
+// line writes a label and a name or path, which loses its start if it is too long.
+func (p *page) line(label, name string) {
+	runes, room := []rune(Plain(name)), max(p.width-utf8.RuneCountInString(label), 10)
+	if len(runes) > room {
+		runes = runes[len(runes)-room+3:]
+		runes = append([]rune("..."), runes[max(slices.Index(runes, '/'), 0):]...)
+	}
+	fmt.Fprintln(&p.text, strings.TrimRight(label+string(runes), " "))
+}
+
+// paragraph wraps text, with a label before its first line.
+func (p *page) paragraph(label, text string) {
+	var line string
+	for word := range strings.FieldsSeq(Plain(text)) {
+		if line != "" && utf8.RuneCountInString(label+line+word) >= p.width {
+			p.line(label, line)
+			label, line = strings.Repeat(" ", len(label)), ""
+		}
+		line = strings.TrimPrefix(line+" "+word, " ")
+	}
+	p.line(label, line)
+}
+
+func (p *page) gap() { p.text.WriteByte('\n') }
+
+func (p *page) writeTo(w io.Writer) error {
+	_, err := io.WriteString(w, p.text.String())
+	return err
+}

@@ -1,0 +1,71 @@
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/presize-dev/presize/internal/growth"
+)
+
+// Text writes a report with its top findings, or with all for 0, in lines of at
+// most width.
+func Text(w io.Writer, r *growth.Report, top, width int) error {
+	p := newPage(width)
+	p.paragraph("", headline(r))
+	p.gap()
+	for _, advice := range r.Advice {
+		p.paragraph("> ", advice)
+	}
+
+	findings, more := shown(r, top)
+	for i, f := range findings {
+		const indent = "     "
+		p.gap()
+		p.line(fmt.Sprintf("%3d. ", i+1), f.Kind+" growth, "+percent(f.Share))
+		p.line(indent, f.Function)
+		if f.File != "" {
+			p.line(indent, position(f.Place))
+		}
+		if f.Caller != nil {
+			p.line(indent+"from ", f.Caller.Function)
+			p.line(indent+"     ", position(*f.Caller))
+		}
+		g := f.Goroutines
+		if g != nil && g.Runs != "" && g.Runs != f.Function {
+			p.line(indent+"runs ", g.Runs)
+		}
+		for _, fact := range facts(f) {
+			p.paragraph(indent, fact)
+		}
+		if g != nil && len(g.Path) > 0 {
+			p.line(indent, "largest frames on its deep path of "+size(g.PathBytes)+":")
+			for _, frame := range g.LargestFrames(3) {
+				p.line(fmt.Sprintf("%s%14s  ", indent, frameSize(frame)), frame.Function)
+			}
+		}
+	}
+	if more > 0 {
+		p.gap()
+		p.paragraph("", "Not shown: "+counted(more, "site")+". -top 0 shows all.")
+	}
+
+	p.gap()
+	p.paragraph("Stacks: ", cost(growth.Stack, r.Stacks))
+	p.paragraph("Slices: ", cost(growth.Slice, r.Slices))
+	p.paragraph("Maps:   ", cost(growth.Map, r.Maps))
+	if r.Sizing != nil {
+		p.paragraph("", sizing(r.Sizing))
+	}
+	for _, note := range r.Notes {
+		p.paragraph("", note)
+	}
+	return p.writeTo(w)
+}
+
+// JSON writes any result whole.
+func JSON(w io.Writer, result any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}

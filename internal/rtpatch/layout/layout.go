@@ -1,0 +1,125 @@
+// Package layout is the format of a recording, for the runtime that writes one
+// and the code that reads it. docs/recording.md describes it too.
+//
+// A recording is 64-bit words in the writer's byte order: a header, then blocks.
+// Blocks are only ever appended, refer to earlier ones by offset, and change
+// only in their counters. So a recording is whole at every moment.
+//
+// Users keep these files. Any change here needs a new Version, and the reader
+// must go on reading the old one.
+package layout
+
+const (
+	// Magic fills the first two words.
+	Magic = "presize growth\n\x00"
+
+	// Version is that of the format. Its place also shows the byte order.
+	Version = 1
+
+	// Suffix ends the name of a recording.
+	Suffix = ".presize"
+
+	// WordSize is in bytes, as are all offsets.
+	WordSize = 8
+
+	// MaxSize bounds a recording, in memory and on disk.
+	MaxSize = 16 << 20
+)
+
+// The words of the header.
+const (
+	HeadVersion = 2 + iota
+	HeadLength  // of the file
+	HeadUsed    // where the last whole block ends
+	HeadFlags
+	HeadProgram   // a string block
+	HeadGoVersion // a string block
+	HeadCallBytes // what a call adds to a frame's size
+	HeadWallNanos
+	HeadCPUNanos
+	HeadShortened // events with a call stack that was cut to save room
+	HeadDropped   // events with none, for want of room
+	HeadBudget
+	HeadHeld
+	HeadPeakHeld
+	HeadWords
+)
+
+// The bits of HeadFlags.
+const (
+	FlagSizing       = 1 << iota // stack sizes were being learnt
+	FlagEstimatedCPU             // from the scheduler, not the system
+)
+
+// Every block starts with these words.
+const (
+	BlockShape = iota // its type, and from bit 8 up its length in words
+	BlockHash         // the writer's own
+	BlockNext         // the writer's own
+	blockWords
+)
+
+// The types of block.
+const (
+	TypeString = 1 + iota
+	TypeLocation
+	TypeOrigin
+	TypeEvent
+)
+
+// A string.
+const (
+	StringLength = blockWords + iota
+	StringBytes
+)
+
+// A location is a place in machine code. It ends with a function, a file and a
+// line for each call that is inlined there, innermost first, and its own.
+const (
+	LocationFrameSize = blockWords + iota
+	LocationLines
+
+	WordsPerLine = 3
+)
+
+// An origin is a call stack that starts goroutines. Like an event it ends with
+// frames, innermost first: each is a location, and from bit 32 up how often
+// that recurs in the stack.
+const (
+	OriginFunction = blockWords + iota // the location at which they start
+	OriginSized                        // goroutines that started with a learnt size
+	OriginLearnt                       // the last such size
+	OriginSizes                        // goroutines by the largest stack that they have had
+	OriginFrames   = OriginSizes + StackSizes
+
+	// StackSizes counts the sizes of stack: 1 KiB << i.
+	StackSizes = 22
+)
+
+// An event counts the growths of one kind, at one call stack, to one power of
+// two of size.
+const (
+	EventCount   = blockWords + iota
+	EventLargest // size reached: bytes, or entries for a map
+	EventCopied
+	EventTimed // how many were timed
+	EventNanos // and their time
+	EventKind
+	EventOrigin // of the goroutine, for stacks
+	EventUnit   // bytes in an element or an entry
+	EventFrames
+)
+
+// A Kind is a kind of event.
+type Kind uint8
+
+// The kinds. A first allocation gives a container its first memory on the heap.
+const (
+	StackGrowth Kind = iota
+	StackShrink
+	SliceGrowth
+	SliceFirst
+	MapGrowth
+	MapFirst
+	Kinds
+)

@@ -1,0 +1,79 @@
+// Package recording reads recordings, and turns them into pprof profiles.
+//
+// It is compiled into net/http/pprof as well as into the command, so it may
+// import only what that package does. There, Go's own copy of package profile
+// stands in for pprof's.
+package recording
+
+import "github.com/presize-dev/presize/internal/rtpatch/layout"
+
+// A Recording is the growth in one process.
+type Recording struct {
+	Program, GoVersion     string
+	Sizing, EstimatedCPU   bool
+	WallNanos, CPUNanos    int64
+	Shortened, Dropped     int64 // events whose call stack was cut, or left out
+	Budget, Held, PeakHeld int64
+
+	Origins []*Origin
+	Events  []Event
+}
+
+// A Frame is one call in a call stack. Stacks have the innermost first.
+type Frame struct {
+	Function, File string
+	Line           int64
+
+	// Size is the frame's, as the compiler gives it, and Bytes is what all of its
+	// Repeats take up, return addresses included. A call that was inlined has
+	// neither.
+	Size, Bytes int64
+	Repeats     int64
+	Inlined     bool
+}
+
+// An Origin is a call stack that starts goroutines.
+type Origin struct {
+	Stack    []Frame
+	Function Frame
+	Sized    int64 // goroutines that started with a learnt size
+	Learnt   int64 // the last such size
+
+	// Sizes counts goroutines by the largest stack that they have had: 1 KiB << i.
+	Sizes [layout.StackSizes]int64
+}
+
+// An Event is the growths of one kind, at one call stack, to one power of two.
+type Event struct {
+	Kind    layout.Kind
+	Origin  *Origin // for a stack, if known
+	Stack   []Frame // empty if there was no room for it
+	Unit    int64   // bytes in an element or an entry
+	Largest int64   // size reached: bytes, or entries for a map
+
+	Count, Copied int64
+	Nanos         int64 // estimated from those that were timed
+}
+
+// Subtract leaves what has happened since an earlier state of the same recording.
+func (r *Recording) Subtract(earlier *Recording) {
+	r.WallNanos -= earlier.WallNanos
+	r.CPUNanos -= earlier.CPUNanos
+	for i, before := range earlier.Events {
+		e := &r.Events[i]
+		e.Count -= before.Count
+		e.Copied -= before.Copied
+		if e.Nanos = max(e.Nanos-before.Nanos, 0); e.Count == 0 {
+			e.Nanos = 0
+		}
+	}
+}
+
+// RoundUp returns the power of two that a size is counted under.
+func RoundUp(size int64) int64 {
+	power := int64(1)
+	for power < min(size, largestValue) {
+		power *= 2
+	}
+	return power
+}
