@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
-	"github.com/presize-dev/presize/bench/internal/paired"
+	"github.com/presize-dev/presize/internal/compare"
 )
 
 // A row is about a second of work for stock Go.
@@ -33,10 +34,10 @@ var rows = []row{
 func printCPU(b *builder, cpus int) error {
 	chosen := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !wanted(r.name) })
 	// Nothing may build while anything is measured.
-	arms := make([][]paired.Arm, len(chosen))
+	plans := make([]compare.Plan, len(chosen))
 	for i, r := range chosen {
 		var err error
-		if arms[i], err = r.arms(b); err != nil {
+		if plans[i], err = r.plan(b, cpus); err != nil {
 			return err
 		}
 	}
@@ -45,51 +46,78 @@ func printCPU(b *builder, cpus int) error {
 			fmt.Printf("\n| CPU time on %d CPU | presize | Same binary | `minstack=8k` | `minstack=32k` | `NumStreamWorkers` |\n", cpus)
 			fmt.Println("|---|---|---|---|---|---|")
 		}
-		ratios, err := paired.Compare(arms[i], cpus, *rounds)
+		result, err := compare.Run(b.ctx, plans[i])
 		if err != nil {
 			return err
 		}
-		workers := ""
-		if len(ratios) > 5 {
-			workers = fmt.Sprintf("%.3f", ratios[5].Median)
+		arms, workers := result.Arms, ""
+		if len(arms) > 5 {
+			workers = fmt.Sprintf("%.3f", arms[5].CPU.Ratio)
 		}
 		fmt.Printf("| %s | %s | %s | %.3f | %.3f | %s |\n",
-			r.title, withRange(ratios[1]), withRange(ratios[2]), ratios[3].Median, ratios[4].Median, workers)
+			r.title, withInterval(arms[2]), withInterval(arms[1]), arms[3].CPU.Ratio, arms[4].CPU.Ratio, workers)
 	}
 	return nil
 }
 
-func withRange(r paired.Ratio) string {
-	return fmt.Sprintf("%.3f (%.2f–%.2f)", r.Median, r.Low, r.High)
+func withInterval(arm compare.ArmResult) string {
+	return fmt.Sprintf("%.3f (%.2f–%.2f)", arm.CPU.Ratio, arm.CPU.Low, arm.CPU.High)
 }
 
-// arms returns stock Go, and then the table's columns.
-func (r row) arms(b *builder) ([]paired.Arm, error) {
+// planFor returns the plan that presize compare would make, but for the rounds in turn.
+func planFor(bin binaries, workload string, operations, cpus int) compare.Plan {
+	n := []string{"-n", strconv.Itoa(operations)}
+	return compare.Plan{
+		Arms: []compare.Arm{
+			{Name: compare.Stock, Binary: bin.stock, Args: n},
+			{Name: compare.Control, Binary: bin.stock, Args: n},
+			{Name: compare.Presize, Binary: bin.sized, Args: n},
+		},
+		Args: []string{workload}, CPUs: cpus, CPUOnly: true, Timeout: 5 * time.Minute,
+	}
+}
+
+func withSettings(arm compare.Arm, settings string) compare.Arm {
+	arm.Name, arm.Settings = settings, settings
+	return arm
+}
+
+func (r row) plan(b *builder, cpus int) (compare.Plan, error) {
 	folder := "workload"
 	if strings.HasSuffix(r.name, "sites") {
 		folder = filepath.Join(b.dir, "sites")
 		if err := writeManySites(folder); err != nil {
-			return nil, err
+			return compare.Plan{}, err
 		}
 	}
 	bin, err := b.build(folder)
-	arm := func(binary, settings string, flags ...string) paired.Arm {
-		return paired.Arm{
-			Argv: slices.Concat([]string{binary}, flags, []string{"-n", strconv.Itoa(r.operations), r.name}),
-			Env:  []string{"PRESIZE=" + settings},
-		}
-	}
-	arms := []paired.Arm{
-		arm(bin.stock, ""),
-		arm(bin.sized, ""),
-		arm(bin.stock, ""),
-		arm(bin.sized, "stacks=0,minstack=8k"),
-		arm(bin.sized, "stacks=0,minstack=32k"),
-	}
+	plan := planFor(bin, r.name, r.operations, cpus)
+	plan.Rounds = *rounds
+	plan.Arms = append(plan.Arms, withSettings(plan.Arms[2], "stacks=0,minstack=8k"), withSettings(plan.Arms[2], "stacks=0,minstack=32k"))
 	if r.name == "grpc" {
-		arms = append(arms, arm(bin.stock, "", "-workers", "32"))
+		plan.Arms = append(plan.Arms, compare.Arm{Name: "workers", Binary: bin.stock, Args: append([]string{"-workers", "32"}, plan.Arms[0].Args...)})
 	}
-	return arms, err
+	return plan, err
+}
+
+// printRecording compares the patched binary with itself.
+func printRecording(b *builder) error {
+	bin, err := b.build("workload")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\n| CPU time of the gRPC workload, against recording off | Recording to a folder | Same binary |\n|---|---|---|\n")
+	for _, settings := range []string{"stacks=1", "off"} {
+		plan := planFor(binaries{bin.sized, bin.sized}, "grpc", rows[0].operations, 1)
+		plan.Rounds = *rounds
+		plan.Arms[0].Settings, plan.Arms[1].Settings, plan.Arms[2].Settings = settings, settings, settings+",record="+b.dir
+		result, err := compare.Run(b.ctx, plan)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| With `%s` | %s | %s |\n", settings, withInterval(result.Arms[2]), withInterval(result.Arms[1]))
+	}
+	return nil
 }
 
 // writeManySites writes a module that has 20,000 go statements.

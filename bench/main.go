@@ -3,20 +3,24 @@
 //
 //	go -C bench run . [-rounds N] [-cpus 1,2] [NAME...]
 //
-// A NAME is a row of the CPU table, or one of copying, memory, rebuild and reporting.
+// A NAME is a row of the CPU table, or one of otherTables.
 package main
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/presize-dev/presize/internal/compare"
 )
 
 var (
@@ -31,7 +35,10 @@ var otherTables = []struct {
 	{"copying", printCopying},
 	{"memory", printMemory},
 	{"rebuild", printRebuild},
+	{"recording", printRecording},
 	{"reporting", printReporting},
+	{"calibration", printCalibration},
+	{"sweep", printSweep},
 }
 
 func main() {
@@ -48,8 +55,8 @@ func main() {
 }
 
 func checkArguments() (cpus []int, err error) {
-	if *rounds < 1 {
-		return nil, errors.New("-rounds must be at least 1")
+	if *rounds < compare.FewestRounds {
+		return nil, fmt.Errorf("-rounds must be at least %d", compare.FewestRounds)
 	}
 	for word := range strings.SplitSeq(*cpuList, ",") {
 		n, err := strconv.Atoi(strings.TrimSpace(word))
@@ -83,7 +90,9 @@ func run(cpus []int) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	b := &builder{dir: dir, presize: filepath.Join(dir, "presize"), built: map[string]binaries{}}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	b := &builder{ctx: ctx, dir: dir, presize: filepath.Join(dir, "presize"), built: map[string]binaries{}}
 	if _, err := output(nil, "go", "build", "-C", "..", "-o", b.presize, "./cmd/presize"); err != nil {
 		return err
 	}
@@ -104,6 +113,7 @@ func run(cpus []int) (err error) {
 
 // A builder builds each program once by go and once by presize.
 type builder struct {
+	ctx          context.Context
 	dir, presize string
 	built        map[string]binaries
 }

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/google/pprof/profile"
-
-	"github.com/presize-dev/presize/bench/internal/paired"
 )
 
 func printCopying(b *builder) error {
@@ -114,7 +112,7 @@ func wallTimes(rounds int, commands ...[]string) ([]float64, error) {
 	}
 	medians := make([]float64, len(commands))
 	for i, seconds := range samples {
-		medians[i] = paired.Median(seconds)
+		medians[i] = slices.Sorted(slices.Values(seconds))[len(seconds)/2]
 	}
 	return medians, nil
 }

@@ -4,6 +4,7 @@ package browsertest
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"math"
 	"os"
@@ -15,7 +16,9 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/lab"
 	"github.com/presize-dev/presize/internal/report"
 )
 
@@ -104,5 +107,43 @@ func TestGrowthReport(t *testing.T) {
 		if math.Abs(pixels) > 1 {
 			t.Errorf("a frame or boundary is %.1f pixels out of scale", pixels)
 		}
+	}
+}
+
+func stored[T any](t *testing.T, path string) *T {
+	result := new(T)
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, result)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// chartsDrawn counts the charts that have a line or a bar, and all their text within them.
+const chartsDrawn = `[...document.querySelectorAll("svg")].filter(svg => {
+	const box = svg.getBoundingClientRect()
+	return svg.querySelector("polyline, rect").getBoundingClientRect().width > 20 && [...svg.querySelectorAll("text")].every(text => {
+		const r = text.getBoundingClientRect()
+		return r.width == 0 || r.left >= box.left - 1 && r.right <= box.right + 1 && r.bottom <= box.bottom + 1
+	})
+}).length`
+
+func TestComparison(t *testing.T) {
+	r := stored[compare.Result](t, "../internal/compare/testdata/v1.json")
+	r.Arms[2].Name, r.Sweep[0].Name = hostile, "<img>"
+	var charts int
+	if open(t, func(w io.Writer) error { return report.CompareHTML(w, r) })(chartsDrawn, &charts); charts != 3 {
+		t.Errorf("%d charts are drawn whole, want 3", charts)
+	}
+}
+
+func TestLab(t *testing.T) {
+	r := stored[lab.Results](t, "../internal/lab/testdata/v1.json")
+	var charts int
+	if open(t, func(w io.Writer) error { return report.LabHTML(w, r) })(chartsDrawn, &charts); charts != len(r.Experiments) {
+		t.Errorf("%d charts are drawn whole, want %d", charts, len(r.Experiments))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/pprof"
 	"sync"
+	"time"
 )
 
 // workloads do n operations.
@@ -21,11 +22,13 @@ var workloads = map[string]func(n int) error{
 	"deep":    deepTimeNow,
 	"empty":   emptyGoroutines,
 	"yaml":    yamlRoundTrip,
+	"sort":    sortInPlace,
 	"xml":     xmlRoundTrip,
 }
 
 var (
 	operations = flag.Int("n", 1000, "operations to do")
+	clients    = flag.Int("clients", 32, "for grpc and http2")
 	cpuProfile = flag.String("cpuprofile", "", "warm up with a tenth of the work, then profile the work into this `file`")
 )
 
@@ -39,9 +42,12 @@ func main() {
 	if *cpuProfile != "" {
 		work = profiled(work, *cpuProfile)
 	}
+	start := time.Now()
 	if err := work(*operations); err != nil {
 		log.Fatalf("%s: %v", flag.Arg(0), err)
 	}
+	// From this line, presize compare has the throughput.
+	fmt.Printf("BenchmarkWorkload %d %d ns/op\n", *operations, time.Since(start).Nanoseconds()/int64(max(*operations, 1)))
 }
 
 func profiled(work func(int) error, path string) func(int) error {
@@ -65,15 +71,13 @@ func profiled(work func(int) error, path string) func(int) error {
 	}
 }
 
-const clients = 32
-
 // fromClients shares n calls among long-lived clients.
 func fromClients(n int, call func() error) error {
-	failures := make(chan error, clients)
+	failures := make(chan error, *clients)
 	var wg sync.WaitGroup
-	for range clients {
+	for range *clients {
 		wg.Go(func() {
-			for range max(n/clients, 1) {
+			for range max(n / *clients, 1) {
 				if err := call(); err != nil {
 					failures <- err
 					return

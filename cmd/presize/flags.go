@@ -64,9 +64,9 @@ func (f *settingsFlag) String() string {
 	return strings.Join(tidy, ",")
 }
 
-func (f *settingsFlag) check() error {
+func (f *settingsFlag) check(flag string) error {
 	if _, mistake := settings.Parse(settings.Defaults(), strings.Join(*f, ",")); mistake != "" {
-		return wrongCall("-set: %s", mistake)
+		return wrongCall("%s: %s", flag, mistake)
 	}
 	return nil
 }
@@ -93,6 +93,10 @@ func (o *output) check() error {
 	}
 	if !slices.Contains(o.formats, o.format) {
 		return wrongCall("-format %s: want one of %s", o.format, strings.Join(o.formats, ", "))
+	}
+	// Better now than after minutes of measuring.
+	if info, err := os.Stat(filepath.Dir(o.path)); err != nil || !info.IsDir() {
+		return fmt.Errorf("-o %s: there is no such folder", o.path)
 	}
 	return nil
 }

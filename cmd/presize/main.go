@@ -25,6 +25,10 @@ Usage:
   presize report [-format text|json|html|pprof] [-o FILE] [-binary FILE] [-top N]
                  DIR|PROFILE|URL...              from recordings or CPU profiles
   presize frames [-base OLD] [-max SIZE] BINARY  list the sizes of stack frames
+  presize [-set SETTINGS] compare [-format text|json|html|bench] [-o FILE] [flags]
+                 run PACKAGE [ARGS] | test -bench PATTERN [PACKAGE]
+  presize lab [-format text|json|html] [-o FILE] [-gcflags FLAGS]
+                 [limits|cliffs|unwind|append|buffers|breakeven]...
   presize version [BINARY]                       and whether BINARY is patched
 
 SETTINGS is a list such as stacks=0,minstack=8k. The PRESIZE environment
@@ -37,6 +41,17 @@ variable overrides it, key by key, when the program starts.
                  (default 64MiB, or 5% of GOMEMLIMIT if less)
   record=1|DIR   count growth; with DIR, also write it there
   trace=1        a line on standard error for each stack event
+
+compare runs a program with and without presize. Its flags:
+  -load COMMAND  the program is a server, and this does fixed work against it;
+                 both get {port} and {addr}, and $PORT and $ADDR
+  -arm SETTINGS  one more arm; may be repeated
+  -sweep SIZES   an arm for each minstack, such as 4k,8k,32k, and advice on which
+  -param VALUES  run with each, such as 1,8,64, as {param} and $PARAM
+  -serial        run everything in turn, for a program that can't run twice at once
+  -cpus N        CPUs for the arms to share (default 1)
+  -rounds N      instead of stopping when the result is precise
+  -timeout D     for each run (default 2m)
 `
 
 // A usageError is a wrong call.
@@ -62,6 +77,11 @@ func exitCode(err error, stdout, stderr io.Writer) int {
 		return exit.Code
 	}
 	fmt.Fprintf(stderr, "presize: %s\n", report.Plain(err.Error()))
+	if failure, ok := errors.AsType[*process.Failure](err); ok {
+		for _, line := range failure.LastLines() {
+			fmt.Fprintf(stderr, "    %s\n", report.Plain(line))
+		}
+	}
 	if _, ok := errors.AsType[usageError](err); ok {
 		fmt.Fprintln(stderr, "Run 'presize help' for usage.")
 		return 2
@@ -79,7 +99,7 @@ func run(args []string, stdout, stderr io.Writer) error {
 	flags := newFlagSet()
 	flags.Var(&set, "set", "")
 	dir := flags.String("C", "", "") // go takes it on either side of the verb
-	if err := cmp.Or(parse(flags, args), set.check()); err != nil {
+	if err := cmp.Or(parse(flags, args), set.check("-set")); err != nil {
 		return err
 	}
 	if flags.NArg() == 0 {
@@ -109,6 +129,10 @@ func run(args []string, stdout, stderr io.Writer) error {
 		return runReport(rest, stdout, stderr)
 	case "frames":
 		return runFrames(rest, stdout, stderr)
+	case "compare":
+		return runCompare(rest, set, stdout, stderr)
+	case "lab":
+		return runLab(rest, stdout, stderr)
 	case "version":
 		return printVersion(rest, stdout)
 	case "help":

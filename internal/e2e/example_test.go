@@ -6,8 +6,8 @@ import (
 )
 
 func TestTheExampleShowsTheEffect(t *testing.T) {
-	out := Output(t, nil, Presize(), "run", "../../examples/fanout")
-	if !regexp.MustCompile(`sizing off +\d{5,} .*\nsizing on +\d{1,3} `).MatchString(out) {
-		t.Errorf("want tens of thousands of copies with sizing off, and few with it on:\n%s", out)
+	out := Output(t, nil, "go", "run", "../../examples/fanout") + Output(t, nil, Presize(), "run", "../../examples/fanout")
+	if !regexp.MustCompile(`^\d{5} of .*\n\d{1,3} of `).MatchString(out) {
+		t.Errorf("want tens of thousands of copies with go, and few with presize:\n%s", out)
 	}
 }

@@ -1,6 +1,7 @@
 package gocmd
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -81,4 +82,19 @@ func FuzzArgvKeepsArguments(f *testing.F) {
 			t.Errorf("%q became %q", args, rest)
 		}
 	})
+}
+
+func TestSplit(t *testing.T) {
+	for line, want := range map[string]string{
+		"run -C d -tags x . -v a": "{d [-tags x] [.] [-v a]  }",
+		"run a.go b.go c":         "{ [] [a.go b.go] [c]  }",
+		"test -race -bench X ./p -benchtime=9x -short -cpu 2": "{ [-race] [./p] [-test.short -test.cpu=2] X 9x}",
+		"test ./p -own v -bench=. -args -count 1":             "{ [] [./p] [-own v -count 1] . }",
+		"test -bench .": "{ [] [] [] . }",
+	} {
+		words := strings.Fields(line)
+		if p, err := Split(words[0], words[1:]); err != nil || fmt.Sprint(p) != want {
+			t.Errorf("%s: got %v, %v", line, p, err)
+		}
+	}
 }

@@ -8,20 +8,28 @@ import (
 	"syscall"
 )
 
-// relayTo readies cmd, and returns how to pass a signal on to it and all that it
-// starts: go run passes none on itself.
-//
-// On a terminal the command must stay in our process group, to read its input,
-// and there Ctrl-C has reached it already.
+// Group readies cmd to lead a process group, and returns how to signal it and all
+// that it starts.
+func Group(cmd *exec.Cmd) (signal func(os.Signal)) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return func(signal os.Signal) { _ = syscall.Kill(-cmd.Process.Pid, signal.(syscall.Signal)) } // they may have ended
+}
+
+// relayTo is Group, since go run passes no signal on. But on a terminal the
+// command must stay in our group, to read its input, and Ctrl-C has reached it
+// already.
 func relayTo(cmd *exec.Cmd) func(os.Signal) {
-	if terminal, err := os.Open("/dev/tty"); err == nil {
-		terminal.Close()
-		return func(signal os.Signal) {
-			if signal != os.Interrupt {
-				_ = cmd.Process.Signal(signal) // it may have ended
-			}
+	terminal, err := os.Open("/dev/tty")
+	if err != nil {
+		return Group(cmd)
+	}
+	terminal.Close()
+	return func(signal os.Signal) {
+		if signal != os.Interrupt {
+			_ = cmd.Process.Signal(signal)
 		}
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	return func(signal os.Signal) { _ = syscall.Kill(-cmd.Process.Pid, signal.(syscall.Signal)) }
 }
+
+// Shell returns the command line that runs a script.
+func Shell(script string) []string { return []string{"sh", "-c", script} }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"embed"
+	"fmt"
 	"html/template"
 	"io"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/presize-dev/presize/internal/chart"
 	"github.com/presize-dev/presize/internal/growth"
 )
 
@@ -21,6 +23,8 @@ var templates = sync.OnceValue(func() *template.Template {
 		"size": size, "number": number, "counted": counted, "percent": percent, "plain": Plain, "position": position,
 		"headline": headline, "cost": cost, "facts": facts, "sizing": sizing, "frameSize": frameSize,
 		"histogram": histogram, "scale": scale, "source": source,
+		"svg":        func(c *chart.Chart) template.HTML { return template.HTML(c.SVG()) }, // it escapes its own text
+		"within":     func(whole, from, to float64) string { return fmt.Sprintf("%.2f", 100*(to-from)/whole) },
 		"hundredths": func(share float64) float64 { return 100 * share },
 	}).ParseFS(templateFiles, "templates/*"))
 })

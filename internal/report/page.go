@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/presize-dev/presize/internal/chart"
 )
 
 // A page is text that fits a terminal. Nothing reaches it unescaped.
@@ -44,4 +46,37 @@ func (p *page) gap() { p.text.WriteByte('\n') }
 func (p *page) writeTo(w io.Writer) error {
 	_, err := io.WriteString(w, p.text.String())
 	return err
+}
+
+// table lines up columns: figures to the right, and words to the left.
+func (p *page) table(indent string, rows [][]string) {
+	var widths []int
+	var figures []bool
+	for _, row := range rows {
+		for i, cell := range row {
+			if i == len(widths) {
+				widths, figures = append(widths, 0), append(figures, false)
+			}
+			widths[i] = max(widths[i], utf8.RuneCountInString(Plain(cell)))
+			figures[i] = i > 0 && (figures[i] || strings.IndexAny(cell, "0123456789") == 0)
+		}
+	}
+	for _, row := range rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			width := -widths[i]
+			if figures[i] {
+				width = widths[i]
+			}
+			cells[i] = fmt.Sprintf("%*s", width, Plain(cell))
+		}
+		p.line(indent, strings.TrimRight(strings.Join(cells, "  "), " "))
+	}
+}
+
+func (p *page) chart(c *chart.Chart) {
+	p.gap()
+	for _, line := range c.Lines(p.width) {
+		p.line("", strings.TrimRight(line, " "))
+	}
 }

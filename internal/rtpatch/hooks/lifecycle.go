@@ -8,7 +8,7 @@ import "github.com/presize-dev/presize/internal/rtpatch/sizing"
 // So gdestroy need not look up the start function of a goroutine with a site
 // again, which saves more than finding the site costs.
 func Classify(gp, parent *g) (system bool) {
-	gp.presize.site = 0
+	gp.presize = Goroutine{} // a g is reused
 	system = isSystemGoroutine(gp, false)
 	if config.learning && !system {
 		gp.presize.site = siteOf(gp, parent)
@@ -101,5 +101,4 @@ func Exit(gp *g) {
 		surrender(gp)
 	}
 	tellPacer(gp)
-	*s = Goroutine{site: s.site}
 }

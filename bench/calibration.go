@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+
+	"github.com/presize-dev/presize/internal/compare"
+	"github.com/presize-dev/presize/internal/report"
+)
+
+// printCalibration checks compare itself, with its default rounds, on a program
+// in which nothing grows.
+func printCalibration(b *builder) error {
+	const runs, operations = 20, 400
+	bin, err := b.build("workload")
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\n| Of %d runs of `compare` | Right verdict | Widest interval | Called unreliable |\n|---|---|---|---|\n", runs)
+	for _, c := range []struct {
+		title, verdict string
+		percent        int
+	}{{"The same work", compare.NoDifference, 100}, {"5% more work in the presize arm", compare.Higher, 105}} {
+		var right, unreliable int
+		var widest float64
+		for range runs {
+			plan := planFor(bin, "sort", operations, 1)
+			plan.Arms[2].Args = []string{"-n", strconv.Itoa(operations * c.percent / 100)}
+			result, err := compare.Run(b.ctx, plan)
+			if err != nil {
+				return err
+			}
+			cpu := result.Arms[2].CPU
+			if widest = max(widest, cpu.High-cpu.Low); cpu.Verdict == c.verdict {
+				right++
+			}
+			if !result.Reliable {
+				unreliable++
+			}
+		}
+		fmt.Printf("| %s | %d | %.3f | %d |\n", c.title, right, widest, unreliable)
+	}
+	return nil
+}
+
+// printSweep also draws the charts of docs/benchmarks.md.
+func printSweep(b *builder) error {
+	bin, err := b.build("workload")
+	if err != nil {
+		return err
+	}
+	plan := planFor(bin, "grpc", 6400, 1)
+	plan.Args = []string{"-clients", "{param}", "grpc"}
+	plan.Params, plan.Recommend, plan.CPUOnly = []string{"1", "2", "4", "8", "16", "32", "64"}, true, false
+	for _, size := range []string{"4k", "8k", "16k", "32k"} {
+		plan.Arms = append(plan.Arms, withSettings(plan.Arms[2], "stacks=0,minstack="+size))
+	}
+	result, err := compare.Run(b.ctx, plan)
+	if err != nil {
+		return err
+	}
+	fmt.Println()
+	if err := report.CompareText(os.Stdout, result, 100); err != nil {
+		return err
+	}
+	for i, c := range report.SweepCharts(result) {
+		c.XTitle = "clients"
+		path := "../docs/sweep-" + []string{"cpu", "memory", "throughput"}[i] + ".svg"
+		if err := os.WriteFile(path, []byte(c.Standalone()), 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/presize-dev/presize/internal/compare"
+	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/report"
+)
+
+type compareFlags struct {
+	out                 *output
+	arms                settingsFlag
+	load, sweep, params string
+	cpus, rounds        int
+	timeout             time.Duration
+	serial              bool
+}
+
+func (f *compareFlags) register(flags *flag.FlagSet) {
+	f.out = outputFlags(flags, "text", "json", "html", "bench")
+	flags.Var(&f.arms, "arm", "")
+	flags.StringVar(&f.load, "load", "", "")
+	flags.StringVar(&f.sweep, "sweep", "", "")
+	flags.StringVar(&f.params, "param", "", "")
+	flags.IntVar(&f.cpus, "cpus", 1, "")
+	flags.IntVar(&f.rounds, "rounds", 0, "")
+	flags.DurationVar(&f.timeout, "timeout", 2*time.Minute, "")
+	flags.BoolVar(&f.serial, "serial", false, "")
+}
+
+func commaList(text string) (items []string) {
+	for item := range strings.SplitSeq(text, ",") {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// check also turns the sizes of a sweep into arms.
+func (f *compareFlags) check(verb string) error {
+	for _, size := range commaList(f.sweep) {
+		f.arms = append(f.arms, "stacks=0,minstack="+size)
+	}
+	switch {
+	case verb != "run" && verb != "test":
+		return wrongCall("compare needs run or test, as in: presize compare run .")
+	case verb == "test" && f.load != "":
+		return wrongCall("-load is for a server, under run")
+	case f.cpus < 1 || f.timeout <= 0:
+		return wrongCall("-cpus and -timeout must be above zero")
+	case f.rounds != 0 && f.rounds < compare.FewestRounds:
+		return wrongCall("-rounds must be at least %d, for a confidence interval", compare.FewestRounds)
+	}
+	if err := f.arms.check("-arm or -sweep"); err != nil {
+		return err
+	}
+	return f.out.check()
+}
+
+func runCompare(args []string, set settingsFlag, stdout, stderr io.Writer) error {
+	var f compareFlags
+	flags := newFlagSet()
+	f.register(flags)
+	if err := parse(flags, args); err != nil {
+		return err
+	}
+	if err := f.check(flags.Arg(0)); err != nil {
+		return err
+	}
+	program, err := gocmd.Split(flags.Arg(0), flags.Args()[1:])
+	if err != nil {
+		return usageError{err}
+	}
+
+	var result *compare.Result
+	err = inWorkspace(set, stderr, func(ctx context.Context, w workspace) error {
+		w.progress.show("building", 0)
+		plan, err := compare.Build(ctx, w.presize, program, w.dir)
+		if err != nil {
+			return err
+		}
+		for _, arm := range f.arms {
+			settings := (&settingsFlag{arm}).String()
+			plan.Arms = append(plan.Arms, compare.Arm{Name: settings, Binary: plan.Arms[2].Binary, Settings: settings})
+		}
+		plan.Load, plan.Params, plan.Recommend = f.load, commaList(f.params), f.sweep != ""
+		plan.CPUs, plan.Rounds, plan.Timeout, plan.Serial = f.cpus, f.rounds, f.timeout, f.serial
+		plan.Progress = w.progress.show
+		result, err = compare.Run(ctx, plan)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return f.out.write(stdout, func(w io.Writer, width int) error {
+		switch f.out.format {
+		case "json":
+			return report.JSON(w, result)
+		case "html":
+			return report.CompareHTML(w, result)
+		case "bench":
+			return report.CompareBench(w, result)
+		default:
+			return report.CompareText(w, result, width)
+		}
+	})
+}

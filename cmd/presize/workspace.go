@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/report"
+)
+
+// A workspace is what a command needs to build and run programs of its own.
+type workspace struct {
+	dir      string
+	presize  []string // the command line that stands in for "go"
+	progress *progress
+}
+
+// inWorkspace cleans up after work, which Ctrl-C ends through its context.
+func inWorkspace(set settingsFlag, stderr io.Writer, work func(context.Context, workspace) error) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp("", "presize")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+
+	p := &progress{out: stderr, inPlace: isTerminal(stderr)}
+	err = work(ctx, workspace{dir, []string{self, "-set=" + set.String()}, p})
+	p.clear()
+	if ctx.Err() != nil {
+		fmt.Fprintln(stderr, "presize: interrupted")
+		return &process.ExitError{Code: 130}
+	}
+	return err
+}
+
+// progress is one line that is rewritten on a terminal, and a few lines in a log.
+type progress struct {
+	out      io.Writer
+	inPlace  bool
+	lastTime time.Time
+}
+
+func (p *progress) show(doing string, left time.Duration) {
+	line := "presize: " + report.Plain(doing)
+	if left > 0 {
+		if !p.inPlace && time.Since(p.lastTime) < 5*time.Second {
+			return
+		}
+		p.lastTime = time.Now()
+		line += fmt.Sprintf(", up to %v left", left.Round(time.Second))
+	}
+	if p.clear(); !p.inPlace {
+		line += "\n"
+	}
+	fmt.Fprint(p.out, line)
+}
+
+func (p *progress) clear() {
+	if p.inPlace {
+		fmt.Fprint(p.out, "\r\x1b[K")
+	}
+}

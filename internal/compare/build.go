@@ -1,0 +1,53 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/stamp"
+)
+
+// Build builds a program into dir, by go and by presize, and returns the plan that
+// compares the two. presize is the command line that stands in for "go".
+func Build(ctx context.Context, presize []string, program gocmd.Program, dir string) (Plan, error) {
+	stock, sized := filepath.Join(dir, "stock.exe"), filepath.Join(dir, "sized.exe")
+	plan := Plan{
+		Arms: []Arm{{Name: Stock, Binary: stock}, {Name: Control, Binary: stock}, {Name: Presize, Binary: sized, Settings: os.Getenv("PRESIZE")}},
+		Dir:  program.Dir, Args: program.Args, Bench: program.Bench, BenchTime: program.BenchTime,
+	}
+	verb := []string{"build"}
+	if program.Bench != "" {
+		verb = []string{"test", "-c"}
+		// A test runs in its package's folder.
+		flags := slices.DeleteFunc(slices.Clone(program.Flags), func(flag string) bool { return strings.HasPrefix(flag, "-vet=") })
+		out, _, err := process.Output(ctx, program.Dir, nil, slices.Concat([]string{"go", "list", "-f", "{{.Dir}}"}, flags, program.Packages)...)
+		if err != nil {
+			return plan, err
+		}
+		if plan.Dir = strings.TrimSpace(out); plan.Dir == "" || strings.Contains(plan.Dir, "\n") {
+			return plan, errors.New("compare takes the benchmarks of one package at a time")
+		}
+	}
+	for i, tool := range [][]string{{"go"}, presize} {
+		argv := slices.Concat(tool, verb, program.Flags, []string{"-o", []string{stock, sized}[i]}, program.Packages)
+		if _, _, err := process.Output(ctx, program.Dir, nil, argv...); err != nil {
+			return plan, err
+		}
+	}
+
+	binary, err := os.ReadFile(stock)
+	if errors.Is(err, os.ErrNotExist) {
+		return plan, fmt.Errorf("-bench %s matches no benchmark: the package has no tests", program.Bench)
+	}
+	if _, patched := stamp.Find(binary); patched {
+		return plan, errors.New("the stock arm came out patched: take presize out of -toolexec and GOFLAGS to compare")
+	}
+	return plan, err
+}

@@ -1,0 +1,94 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+
+	"github.com/presize-dev/presize/internal/process"
+)
+
+// A cpuSet is the numbers of some CPUs. An empty one confines nothing.
+type cpuSet []int
+
+type command struct {
+	name, dir string
+	argv, env []string
+	cpus      cpuSet
+}
+
+// A child is a command that has started. finish must be called.
+type child struct {
+	name   string
+	signal func(os.Signal)
+
+	// A file, unlike a pipe, needs no reader that would compete for the CPUs.
+	output *os.File
+
+	ended   chan struct{} // then these are set
+	err     error
+	reading reading
+}
+
+func (c command) start() (*child, error) {
+	output, err := os.CreateTemp("", "presize-output")
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(c.argv[0], c.argv[1:]...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, output, output
+	cmd.Env = append(cmd.Environ(), c.env...)
+	ch := &child{name: c.name, signal: process.Group(cmd), output: output, ended: make(chan struct{})}
+	if err := startOn(c.cpus, cmd); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", c.name, err), output.Close(), os.Remove(output.Name()))
+	}
+	began := time.Now()
+	peakMemory := watchMemory(cmd.Process.Pid)
+	go func() {
+		defer close(ch.ended)
+		ch.err = cmd.Wait()
+		ch.reading[Wall] = time.Since(began).Seconds()
+		ch.reading[Memory] = peakMemory(cmd.ProcessState)
+		ch.reading[CPU] = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+	}()
+	return ch, nil
+}
+
+func (c *child) hasEnded() bool {
+	select {
+	case <-c.ended:
+		return true
+	default:
+		return false
+	}
+}
+
+// stopGently gives a server a moment to let go of its files.
+func (c *child) stopGently() {
+	c.signal(syscall.SIGTERM)
+	select {
+	case <-c.ended:
+	case <-time.After(time.Second):
+	}
+}
+
+// finish ends the child and all that it started. It returns the last of its output,
+// which it also adds to a failure.
+func (c *child) finish(failure error) (reading, string, error) {
+	const kept = 1 << 20
+	c.signal(os.Kill)
+	<-c.ended
+	defer os.Remove(c.output.Name())
+	defer c.output.Close()
+	size, _ := c.output.Seek(0, io.SeekEnd)
+	text, _ := io.ReadAll(io.NewSectionReader(c.output, max(size-kept, 0), kept))
+	if failure != nil && !errors.Is(failure, context.Canceled) {
+		failure = &process.Failure{Cause: fmt.Errorf("%s: %w", c.name, failure), Output: string(text)}
+	}
+	return c.reading, string(text), failure
+}

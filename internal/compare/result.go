@@ -1,0 +1,104 @@
+// Package compare runs builds of one program against each other, and says what
+// differs.
+//
+// On a shared machine, a program's time varies by tens of percent from run to run.
+// Programs that run at the same moment on the same CPUs meet the same noise, and
+// the ratio of their CPU times holds to about a percent. Wall time means nothing
+// under such crowding, so that is measured in turn.
+package compare
+
+// Version is that of the JSON form of a Result. Users keep these files: fields may
+// be added, but any other change needs a new version.
+const Version = 1
+
+// The first arms of every comparison.
+const (
+	Stock   = "stock"
+	Control = "control" // stock's binary again
+	Presize = "presize"
+)
+
+// How arms were run.
+const (
+	Together = "together"
+	InTurn   = "in turn"
+)
+
+// A Result is all that was measured.
+type Result struct {
+	Version    int     `json:"version"`
+	Confidence float64 `json:"confidence"`
+	CPUs       int     `json:"cpus"`
+	Confined   bool    `json:"confined"`   // to the same CPUs
+	CPUMethod  string  `json:"cpu_method"` // wall time is always measured in turn
+
+	// Comparison is of all the work. Benchmarks has each alone, if there are
+	// several, and Sweep has each value of the load parameter.
+	Comparison
+	Benchmarks []Comparison `json:"benchmarks,omitempty"`
+	Sweep      []Comparison `json:"sweep,omitempty"`
+
+	Reliable       bool     `json:"reliable"`
+	Conclusion     string   `json:"conclusion"`
+	Recommendation string   `json:"recommendation,omitempty"`
+	Warnings       []string `json:"warnings,omitempty"`
+}
+
+// A Comparison is every arm on one piece of work.
+type Comparison struct {
+	Name string      `json:"name,omitempty"`
+	Arms []ArmResult `json:"arms"`
+}
+
+// An ArmResult has a metric for each thing that could be measured.
+type ArmResult struct {
+	Name        string  `json:"name"`
+	CPU         *Metric `json:"cpu"`                   // seconds
+	Memory      *Metric `json:"memory,omitempty"`      // peak resident bytes
+	Allocations *Metric `json:"allocations,omitempty"` // per operation
+	Wall        *Metric `json:"wall,omitempty"`        // seconds
+	Throughput  *Metric `json:"throughput,omitempty"`  // operations a second
+	Latency     *Metric `json:"latency,omitempty"`     // seconds
+}
+
+// A Metric is a ratio to stock, with its confidence interval.
+type Metric struct {
+	Ratio   float64   `json:"ratio"`
+	Low     float64   `json:"low"`
+	High    float64   `json:"high"`
+	Verdict string    `json:"verdict"`
+	Median  float64   `json:"median"`
+	Samples []float64 `json:"samples"` // one for each round
+}
+
+// The verdicts.
+const (
+	Lower        = "lower"
+	Higher       = "higher"
+	NoDifference = "no detectable difference"
+)
+
+// A Quantity is one of an ArmResult's metrics.
+type Quantity int
+
+// The quantities. Those before Wall can be measured with the arms together.
+const (
+	CPU Quantity = iota
+	Memory
+	Allocations
+	Wall
+	Throughput
+	Latency
+	Quantities
+)
+
+func (q Quantity) String() string {
+	return [...]string{"CPU time", "Peak memory", "Allocations", "Wall time", "Throughput", "Latency"}[q]
+}
+
+func (a *ArmResult) field(q Quantity) **Metric {
+	return [...]**Metric{&a.CPU, &a.Memory, &a.Allocations, &a.Wall, &a.Throughput, &a.Latency}[q]
+}
+
+// Metric returns one metric, or nil if it was not measured.
+func (a *ArmResult) Metric(q Quantity) *Metric { return *a.field(q) }

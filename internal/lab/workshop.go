@@ -1,0 +1,108 @@
+package lab
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/process"
+)
+
+//go:embed probe
+var probeSource embed.FS
+
+const (
+	goMod = "module lab\n\ngo 1.26\n\nrequire github.com/valyala/bytebufferpool v1.0.0\n"
+	goSum = `github.com/valyala/bytebufferpool v1.0.0 h1:GqA5TC/0021Y/b9FG4Oi9Mr3q7XYx6KllzawFIhcdPw=
+github.com/valyala/bytebufferpool v1.0.0/go.mod h1:6bBcMArwyJ5K/AmCkWv1jt77kVWyCJ6HpOuEn7z0Csc=
+`
+)
+
+// A workshop is a module in which the probe is built, once for each way.
+type workshop struct {
+	Options
+	ctx       context.Context
+	toolchain string
+	env       []string
+	built     map[build]string
+}
+
+type build string
+
+const (
+	stock     build = "stock"
+	sized     build = "sized"
+	withPeers build = "peers" // stock, with the libraries that must be downloaded
+)
+
+func newWorkshop(ctx context.Context, options Options) (*workshop, error) {
+	w := &workshop{Options: options, ctx: ctx, env: []string{"GOWORK=off", "PRESIZE="}, built: map[build]string{}}
+	source, _ := fs.Sub(probeSource, "probe")
+	if err := os.CopyFS(w.Dir, source); err != nil {
+		return nil, err
+	}
+	for name, text := range map[string]string{"go.mod": goMod, "go.sum": goSum} {
+		if err := os.WriteFile(filepath.Join(w.Dir, name), []byte(text), 0o666); err != nil {
+			return nil, err
+		}
+	}
+
+	// The user's toolchain is the one for the current folder, whose module may choose it.
+	theirs, _, err := process.Output(ctx, "", nil, "go", "env", "GOVERSION", "GOHOSTOS", "GOHOSTARCH")
+	if err != nil {
+		return nil, err
+	}
+	facts := strings.Split(strings.ReplaceAll(theirs, "\r", ""), "\n")
+	if len(facts) < 3 {
+		return nil, fmt.Errorf("go env gave %q", theirs)
+	}
+	w.toolchain = facts[0] + " " + facts[1] + "/" + facts[2]
+	w.env = append(w.env, "GOOS="+facts[1], "GOARCH="+facts[2])
+	if ours, _, _ := process.Output(ctx, w.Dir, w.env, "go", "env", "GOVERSION"); strings.TrimSpace(ours) != facts[0] {
+		w.env = append(w.env, "GOTOOLCHAIN="+facts[0])
+	}
+	return w, nil
+}
+
+// goBuild overrides any GOFLAGS that would make stock other than stock, or that
+// are for the user's own module.
+func (w *workshop) goBuild(tool []string, gcflags string, args ...string) (stderr string, err error) {
+	fixed := []string{"build", "-toolexec=", "-mod=readonly", "-buildvcs=false", "-gcflags=" + gcflags}
+	_, stderr, err = process.Output(w.ctx, w.Dir, w.env, slices.Concat(tool, fixed, args)...)
+	return stderr, err
+}
+
+func (w *workshop) binary(b build) (string, error) {
+	if path, ok := w.built[b]; ok {
+		return path, nil
+	}
+	path, tool := filepath.Join(w.Dir, string(b)+".exe"), []string{"go"}
+	if b == sized {
+		tool = w.Presize
+	}
+	if _, err := w.goBuild(tool, w.GCFlags, "-tags="+string(b), "-o", path); err != nil {
+		return "", err
+	}
+	w.built[b] = path
+	return path, nil
+}
+
+// probe runs one of the probe's jobs, decodes its result, and returns its standard
+// error. On one P, nothing is lost to waking another.
+func (w *workshop) probe(b build, settings, job string, result any) (stderr string, err error) {
+	binary, err := w.binary(b)
+	if err != nil {
+		return "", err
+	}
+	stdout, stderr, err := process.Output(w.ctx, w.Dir, []string{"PRESIZE=" + settings, "GOMAXPROCS=1"}, binary, job)
+	if err == nil && result != nil {
+		err = json.Unmarshal([]byte(stdout), result)
+	}
+	return stderr, err
+}

@@ -1,0 +1,167 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/chart"
+	"github.com/presize-dev/presize/internal/compare"
+)
+
+// A ratioTable is one quantity, for every arm.
+type ratioTable struct {
+	Title, Stock string
+	Rows         []ratioRow
+	Scale        float64 // the ratio at the right edge of its drawing
+}
+
+type ratioRow struct {
+	Arm string
+	*compare.Metric
+}
+
+func ratioTables(c compare.Comparison) (tables []ratioTable) {
+	for q := range compare.Quantities {
+		stock := c.Arms[0].Metric(q)
+		if stock == nil {
+			continue
+		}
+		t := ratioTable{Title: q.String(), Stock: amount(q, stock.Median), Scale: 1.25}
+		if c.Name != "" {
+			t.Title += " of " + c.Name
+		}
+		for _, arm := range c.Arms[1:] {
+			if m := arm.Metric(q); m != nil {
+				t.Rows, t.Scale = append(t.Rows, ratioRow{arm.Name, m}), max(t.Scale, 1.05*m.High)
+			}
+		}
+		tables = append(tables, t)
+	}
+	return tables
+}
+
+func allRatioTables(r *compare.Result) []ratioTable {
+	tables := ratioTables(r.Comparison)
+	for _, b := range r.Benchmarks {
+		tables = append(tables, ratioTables(b)...)
+	}
+	return tables
+}
+
+func amount(q compare.Quantity, value float64) string {
+	switch q {
+	case compare.Memory:
+		return size(int64(value))
+	case compare.Allocations:
+		return chart.Figure(value) + " per operation"
+	case compare.Throughput:
+		return chart.Figure(value) + " a second"
+	}
+	if value < 1e-7 {
+		return chart.Figure(1e9*value) + "ns"
+	}
+	return duration(int64(1e9 * value))
+}
+
+func method(r *compare.Result) string {
+	cpus := counted(int64(r.CPUs), "CPU")
+	if !r.Confined {
+		cpus = fmt.Sprintf("any CPUs, with GOMAXPROCS=%d", r.CPUs)
+	}
+	stock := r.Arms[0]
+	text := fmt.Sprintf("Everything was measured with the arms in turn, interleaved, on %s, in %d rounds.", cpus, len(stock.CPU.Samples))
+	if r.CPUMethod == compare.Together {
+		text = fmt.Sprintf("CPU time and memory were measured with the arms running together on %s, in %d rounds.", cpus, len(stock.CPU.Samples))
+		if timed := cmp.Or(stock.Wall, stock.Throughput); timed != nil {
+			text += fmt.Sprintf(" Wall time, throughput and latency were measured in turn, interleaved, in %d.", len(timed.Samples))
+		}
+	}
+	return text + fmt.Sprintf(" Figures are median ratios to stock, with %.0f%% intervals that allow for the luck of code layout.", 100*r.Confidence)
+}
+
+// SweepCharts returns a chart of each quantity against the load parameter.
+func SweepCharts(r *compare.Result) (charts []*chart.Chart) {
+quantities:
+	for _, q := range []compare.Quantity{compare.CPU, compare.Memory, compare.Throughput} {
+		c := &chart.Chart{Title: q.String() + ", as a ratio to stock", XTitle: "load parameter"}
+		c.Series = make([]chart.Series, len(r.Arms)-1)
+		for _, point := range r.Sweep {
+			c.Labels = append(c.Labels, Plain(point.Name))
+			for i, arm := range point.Arms[1:] {
+				if arm.Metric(q) == nil {
+					continue quantities
+				}
+				c.Series[i] = chart.Series{Name: Plain(arm.Name), Values: append(c.Series[i].Values, arm.Metric(q).Ratio)}
+			}
+		}
+		if len(c.Labels) > 0 {
+			charts = append(charts, c)
+		}
+	}
+	return charts
+}
+
+// CompareText writes a comparison in lines of at most width.
+func CompareText(w io.Writer, r *compare.Result, width int) error {
+	p := newPage(width)
+	p.paragraph("", r.Conclusion)
+	for _, text := range append([]string{r.Recommendation}, r.Warnings...) {
+		if text != "" {
+			p.paragraph("> ", text)
+		}
+	}
+	for _, t := range allRatioTables(r) {
+		p.gap()
+		p.paragraph("", t.Title+", against stock's "+t.Stock)
+		var rows [][]string
+		for _, row := range t.Rows {
+			rows = append(rows, []string{row.Arm, fmt.Sprintf("%.3f", row.Ratio), fmt.Sprintf("(%.3f to %.3f)", row.Low, row.High), row.Verdict})
+		}
+		p.table("  ", rows)
+	}
+	for _, c := range SweepCharts(r) {
+		p.chart(c)
+	}
+	p.gap()
+	p.paragraph("", method(r))
+	return p.writeTo(w)
+}
+
+// CompareHTML writes a comparison as one file that needs no network.
+func CompareHTML(w io.Writer, r *compare.Result) error {
+	return templates().ExecuteTemplate(w, "compare.html", struct {
+		*compare.Result
+		Tables []ratioTable
+		Charts []*chart.Chart
+		Method string
+	}{r, allRatioTables(r), SweepCharts(r), method(r)})
+}
+
+// CompareBench writes every sample in Go's benchmark format, for benchstat -col /arm.
+func CompareBench(w io.Writer, r *compare.Result) error {
+	units := [...]string{"cpu-sec/op", "peak-rss-B", "allocs/op", "wall-sec/op", "ops/s", "sec/op"}
+	word := strings.NewReplacer(" ", "_", "/", "_")
+	var text strings.Builder
+	write := func(name string, c compare.Comparison) {
+		for _, arm := range c.Arms {
+			for q := range compare.Quantities {
+				for _, value := range cmp.Or(arm.Metric(q), new(compare.Metric)).Samples {
+					fmt.Fprintf(&text, "%s/arm=%s 1 %g %s\n", name, word.Replace(Plain(arm.Name)), value, units[q])
+				}
+			}
+		}
+	}
+	for _, b := range r.Benchmarks {
+		write(Plain(b.Name), b)
+	}
+	for _, point := range r.Sweep {
+		write("BenchmarkCompare/param="+word.Replace(Plain(point.Name)), point)
+	}
+	if text.Len() == 0 {
+		write("BenchmarkCompare", r.Comparison)
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
