@@ -6,6 +6,7 @@ require (
 	github.com/expr-lang/expr v1.18.1
 	github.com/google/pprof v0.0.0-20260906184651-6331bc6350fe
 	github.com/graph-gophers/graphql-go v1.11.1
+	github.com/yuin/goldmark v1.8.8
 	google.golang.org/grpc v1.85.0
 	gopkg.in/yaml.v3 v3.0.1
 )
@@ -18,7 +19,7 @@ require (
 
 require (
 	github.com/presize-dev/presize v0.0.0
-	golang.org/x/net v0.60.0 // indirect
+	golang.org/x/net v0.60.0
 	golang.org/x/text v0.42.0 // indirect
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260817212433-ac3dfec99bb1 // indirect
 	google.golang.org/protobuf v1.36.12 // indirect

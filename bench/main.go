@@ -34,6 +34,9 @@ var otherTables = []struct {
 }{
 	{"copying", printCopying},
 	{"memory", printMemory},
+	{"containers", printContainers},
+	{"mixes", printMixes},
+	{"heaps", printHeaps},
 	{"rebuild", printRebuild},
 	{"recording", printRecording},
 	{"reporting", printReporting},

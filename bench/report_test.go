@@ -4,16 +4,14 @@ package main
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e"
 )
 
 func TestTheFirstFindingInRealLibraries(t *testing.T) {
-	presize := filepath.Join(t.TempDir(), "presize")
-	if _, err := output(nil, "go", "build", "-C", "..", "-o", presize, "./cmd/presize"); err != nil {
-		t.Fatal(err)
-	}
+	presize := e2e.Presize()
 	for workload, want := range map[string]string{
 		"graphql": "stack github.com/graph-gophers/graphql-go/internal/exec.(*Request).exec",
 		"yaml":    "slice gopkg.in/yaml.v3.yaml_emitter_emit",

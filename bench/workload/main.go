@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"runtime"
 	"runtime/pprof"
 	"sync"
 	"time"
@@ -14,16 +15,22 @@ import (
 
 // workloads do n operations.
 var workloads = map[string]func(n int) error{
-	"grpc":    grpcHealth,
-	"http2":   http2JSON,
-	"graphql": graphqlQuery,
-	"expr":    exprCompileAndRun,
-	"fanout":  fanOutJSON,
-	"deep":    deepTimeNow,
-	"empty":   emptyGoroutines,
-	"yaml":    yamlRoundTrip,
-	"sort":    sortInPlace,
-	"xml":     xmlRoundTrip,
+	"grpc":     grpcHealth,
+	"http2":    http2JSON,
+	"graphql":  graphqlQuery,
+	"expr":     exprCompileAndRun,
+	"fanout":   fanOutJSON,
+	"deep":     deepTimeNow,
+	"empty":    emptyGoroutines,
+	"yaml":     yamlRoundTrip,
+	"sort":     sortInPlace,
+	"xml":      xmlRoundTrip,
+	"html":     parseHTML,
+	"markdown": renderMarkdown,
+	"slices":   appendStructs,
+	"maps":     fillMaps,
+	"bytes":    appendBytes,
+	"tiny":     tinyContainers,
 }
 
 var (
@@ -46,8 +53,11 @@ func main() {
 	if err := work(*operations); err != nil {
 		log.Fatalf("%s: %v", flag.Arg(0), err)
 	}
-	// From this line, presize compare has the throughput.
-	fmt.Printf("BenchmarkWorkload %d %d ns/op\n", *operations, time.Since(start).Nanoseconds()/int64(max(*operations, 1)))
+	// From this line, presize compare has the throughput and the allocations.
+	nanos, n := time.Since(start).Nanoseconds(), max(*operations, 1)
+	var heap runtime.MemStats
+	runtime.ReadMemStats(&heap)
+	fmt.Printf("BenchmarkWorkload %d %d ns/op %d B/op %.2f allocs/op\n", n, nanos/int64(n), heap.TotalAlloc/uint64(n), float64(heap.Mallocs)/float64(n))
 }
 
 func profiled(work func(int) error, path string) func(int) error {

@@ -20,14 +20,14 @@ func goCommand(verb string, args []string, set string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A cached pass would record and trace nothing.
+	// A cached pass would record, trace and shake nothing.
 	baked, _ := settings.Parse(settings.Defaults(), set)
 	return gocmd.Command{
 		Verb:     verb,
 		Args:     args,
 		GOFLAGS:  goflags,
 		Hook:     hook,
-		Uncached: os.Getenv("PRESIZE") != "" || baked.Record || baked.Trace,
+		Uncached: os.Getenv("PRESIZE") != "" || baked.Record || baked.Trace || baked.Shake,
 	}.Argv()
 }
 

@@ -39,6 +39,10 @@ variable overrides it, key by key, when the program starts.
   maxstack=SIZE  largest learnt size (default 256KiB)
   budget=SIZE    most stack memory held on speculation
                  (default 64MiB, or 5% of GOMEMLIMIT if less)
+  maps=0|1       learn map sizes (default 1)
+  slices=0|1     learn append's capacity; a program can see this (default 0)
+  shake=1        give appends random spare capacity, to expose aliasing bugs
+  seed=N         shake's seed (default random)
   record=1|DIR   count growth; with DIR, also write it there
   trace=1        a line on standard error for each stack event
 

@@ -37,7 +37,12 @@ func run(m *testing.M) (err error) {
 	if err := os.Unsetenv("PRESIZE"); err != nil {
 		return err
 	}
-	out, err := exec.Command("go", "build", "-o", Dir, "github.com/presize-dev/presize/cmd/presize").CombinedOutput()
+	// From another module, it is still built with its own requirements.
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/presize-dev/presize").Output()
+	if err != nil {
+		return fmt.Errorf("finding presize's module: %w", err)
+	}
+	out, err := exec.Command("go", "build", "-C", strings.TrimSpace(string(root)), "-o", Dir, "./cmd/presize").CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("building presize: %w\n%s", err, out)
 	}

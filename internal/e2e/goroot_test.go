@@ -13,7 +13,10 @@ import (
 var wholeRuntime = flag.Bool("whole-runtime", false, "run all of package runtime's short tests, which takes minutes")
 
 const runtimeTests = "Stack|Goroutine|Goexit|Defer|Panic|Recover|Traceback|Caller|Chan|Select|MemStats|ReadMetrics|" +
-	"Deadlock|Coro|Preempt|GOMAXPROCS|LockOSThread|CgoCallback|Crash"
+	"Map|Append|Slice|Deadlock|Coro|Preempt|GOMAXPROCS|LockOSThread|CgoCallback|Crash"
+
+// These pin a capacity or a count of allocations. docs/containers.md lists them too.
+const pinCapacities = "^Test(AppendGrowthHeap|AppendGrowthStack|AppendSliceGrowth|Grow)$"
 
 // linkLogger is chained behind presize. It notes each program that is linked
 // with a stamp, which presize gives only to a patched runtime.
@@ -30,8 +33,8 @@ func TestGosOwnTests(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes minutes")
 	}
-	packages := []string{"runtime/debug", "runtime/metrics", "sync", "context", "iter", "testing/synctest",
-		"bytes", "strings", "internal/runtime/maps"}
+	containers := []string{"bytes", "strings", "internal/runtime/maps", "maps", "slices", "reflect", "encoding/json"}
+	packages := append([]string{"runtime/debug", "runtime/metrics", "sync", "context", "iter", "testing/synctest"}, containers...)
 	selected := runtimeTests
 	if *wholeRuntime {
 		selected = "."
@@ -47,6 +50,9 @@ func TestGosOwnTests(t *testing.T) {
 			Output(t, env, append(goTest, packages...)...)
 			// TestSizeof pins the size of a g.
 			Output(t, env, append(goTest, "-run", selected, "-skip", "^TestSizeof$", "runtime")...)
+			env = append(env, "PRESIZE=slices=1")
+			Output(t, env, append(goTest, append(containers, "-skip", pinCapacities)...)...)
+			Output(t, env, append(goTest, "-run", "Map|Append|Slice", "-skip", pinCapacities, "runtime")...)
 
 			log, err := os.ReadFile(logger + ".log")
 			if err != nil {

@@ -262,3 +262,23 @@ func TestRecording(t *testing.T) {
 		t.Run(name, func(t *testing.T) { check(shapes{t, s.binary}) })
 	}
 }
+
+func TestSkipsAreReported(t *testing.T) {
+	s := shapes{t, filepath.Join(t.TempDir(), "containers")}
+	Output(t, nil, Presize(), "build", "-o", s.binary, "./containers")
+	dir := s.record("allocations", "slices=1")
+	stock, sized := s.report(s.record("allocations", "off")), s.report(dir)
+	for kind, c := range map[string]struct {
+		function string
+		learnt   int64
+	}{growth.Slice: {"main.fillSlice", 3072 * 24}, growth.Map: {"main.fillMap", 8192 * 7 / 8}} {
+		before, after := s.find(stock, kind, c.function), s.find(sized, kind, c.function)
+		s.equal("the size learnt", after.Learnt, c.learnt)
+		if accounted := after.Growths + after.Skipped; before.Skipped != 0 || after.Growths > before.Growths/2 || accounted < before.Growths*99/100 || accounted > before.Growths*101/100 {
+			t.Errorf("stock has %+v, and sized has %+v", before.Cost, after.Cost)
+		}
+	}
+	if text := Output(t, nil, Presize(), "report", "-top=0", dir); !strings.Contains(text, "learnt a capacity of 3,072") || !strings.Contains(text, "skipping saved up to") {
+		t.Errorf("the report is:\n%s", text)
+	}
+}

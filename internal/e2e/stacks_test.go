@@ -17,7 +17,7 @@ const (
 	mib = 1 << 20
 )
 
-// A pair is package scenario, built by go and by presize.
+// A pair is a program that prints results, built by go and by presize.
 type pair struct {
 	*testing.T
 	emulator     []string
@@ -26,17 +26,20 @@ type pair struct {
 
 type results map[string]int
 
-func buildPair(t *testing.T, env []string, emulator ...string) pair {
+func buildPair(t *testing.T, program string, env []string, emulator ...string) pair {
 	dir := t.TempDir()
 	p := pair{t, emulator, filepath.Join(dir, "stock.exe"), filepath.Join(dir, "sized.exe")}
-	Output(t, env, "go", "build", "-o", p.stock, "./scenario")
-	Output(t, env, Presize(), "build", "-o", p.sized, "./scenario")
+	Output(t, env, "go", "build", "-o", p.stock, program)
+	Output(t, env, Presize(), "build", "-o", p.sized, program)
 	return p
 }
 
 func (p pair) run(binary, scenario string, env ...string) (r results) {
 	p.Helper()
 	out := Output(p, append(env, "GOMAXPROCS=2"), append(p.emulator, binary, scenario)...)
+	if strings.HasPrefix(out, "presize: shaking") {
+		_, out, _ = strings.Cut(out, "\n")
+	}
 	if err := json.Unmarshal([]byte(out), &r); err != nil {
 		p.Fatalf("%v in %q", err, out)
 	}
@@ -158,7 +161,7 @@ var behaviours = map[string]func(pair){
 func TestStacks(t *testing.T) {
 	for _, toolchain := range Toolchains {
 		t.Run(toolchain, func(t *testing.T) {
-			checkBehaviours(buildPair(t, []string{"GOTOOLCHAIN=" + toolchain}), func(string) bool { return true })
+			checkBehaviours(buildPair(t, "./scenario", []string{"GOTOOLCHAIN=" + toolchain}), func(string) bool { return true })
 		})
 	}
 }
@@ -169,7 +172,7 @@ func TestStacksOnARM64(t *testing.T) {
 	}
 	// The emulator is too slow for all of them. These cover the frame pointer
 	// walk, and each way in which a stack is moved.
-	checkBehaviours(buildPair(t, []string{"GOARCH=arm64"}, "qemu-aarch64"), func(name string) bool {
+	checkBehaviours(buildPair(t, "./scenario", []string{"GOARCH=arm64"}, "qemu-aarch64"), func(name string) bool {
 		return strings.Contains(name, "deep site") || strings.Contains(name, "wrappers") ||
 			strings.Contains(name, "two kinds") || strings.Contains(name, "workers")
 	})
@@ -180,7 +183,7 @@ func TestStacksOn386(t *testing.T) {
 		t.Skip("needs linux/amd64")
 	}
 	// With no frame pointers, the callers of a wrapper share its site.
-	checkBehaviours(buildPair(t, []string{"GOARCH=386"}), func(name string) bool {
+	checkBehaviours(buildPair(t, "./scenario", []string{"GOARCH=386"}), func(name string) bool {
 		return !strings.Contains(name, "both through")
 	})
 }

@@ -109,8 +109,14 @@ func (m *merger) advise(totals map[string]*Cost) {
 			advice = "Stacks grow although sizing is on. If the budget is spent, or they need more than maxstack, raise that. If not, shrink the largest frames under " + where + "."
 		case kind == Slice:
 			advice = "Reuse the slice that grows at " + where + ", or give it a capacity if you know a safe one."
+			if total.Skipped == 0 {
+				advice += " Or test with -set shake=1, then see what presize -set slices=1 compare gains."
+			}
 		default:
 			advice = "Give a size hint to the map that grows at " + where + ", or clear and reuse it."
+			if m.unsized && total.Skipped == 0 {
+				advice += " presize build learns the size, if it is steady."
+			}
 		}
 		r.Advice = append(r.Advice, advice)
 	}

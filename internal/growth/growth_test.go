@@ -70,6 +70,14 @@ func TestVersion1StillOpensWhole(t *testing.T) {
 	}
 }
 
+func TestVersion2StillOpensWhole(t *testing.T) {
+	r := read(t, "testdata/v2.presize.gz")
+	i := slices.IndexFunc(r.Findings, func(f *Finding) bool { return f.Function == "main.fillSlice" })
+	if f := r.Findings[i]; f.Learnt != 3072*24 || f.Skipped < 9000 || f.FirstAllocations != 1000 || r.Maps.SkippedCopy == 0 {
+		t.Errorf("the recording reads as %+v", f)
+	}
+}
+
 // cpuProfileOf makes a profile of stacks, innermost first, that each took a second.
 func cpuProfileOf(sampleType string, stacks ...string) []byte {
 	p := &profile.Profile{SampleType: []*profile.ValueType{{Type: sampleType, Unit: "nanoseconds"}}, Period: 1e7}
@@ -147,7 +155,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{nil, "empty"},
 		{whole[:5], "cut off"},
 		{whole[:len(whole)-1], "cut off"},
-		{changed(layout.HeadVersion, 2), "version 2"},
+		{changed(layout.HeadVersion, layout.Version+1), "version 2"},
 		{changed(layout.HeadWords, 99), "damaged"},
 		{cpu[:len(cpu)/2], "cut off"},
 		{[]byte("hello\n"), "not a recording or a CPU profile"},

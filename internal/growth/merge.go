@@ -103,7 +103,7 @@ func (m *merger) addEvent(e *recording.Event) {
 	switch e.Kind {
 	case layout.StackGrowth, layout.StackShrink:
 		f = m.stackFinding(e.Origin)
-	case layout.SliceGrowth, layout.SliceFirst:
+	case layout.SliceGrowth, layout.SliceFirst, layout.SliceSkip:
 		f = m.containerFinding(Slice, e.Blamed())
 	default:
 		f = m.containerFinding(Map, e.Blamed())
@@ -114,6 +114,10 @@ func (m *merger) addEvent(e *recording.Event) {
 		return
 	case layout.SliceFirst, layout.MapFirst:
 		f.FirstAllocations += e.Count
+		return
+	case layout.SliceSkip, layout.MapSkip:
+		f.add(Cost{Skipped: e.Count, SkippedCopy: e.Copied})
+		f.Learnt = max(f.Learnt, e.Largest)
 		return
 	}
 	f.add(Cost{Nanos: e.Nanos, Growths: e.Count, Copied: e.Copied})
@@ -134,6 +138,8 @@ func (c *Cost) add(more Cost) {
 	c.Shrinks += more.Shrinks
 	c.ShrinkNanos += more.ShrinkNanos
 	c.ShrinkCopied += more.ShrinkCopied
+	c.Skipped += more.Skipped
+	c.SkippedCopy += more.SkippedCopy
 }
 
 func (f *Finding) count(size, n int64) {

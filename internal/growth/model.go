@@ -50,6 +50,11 @@ type Cost struct {
 	Shrinks          int64 `json:"shrinks,omitempty"`
 	ShrinkNanos      int64 `json:"shrink_ns,omitempty"`
 	ShrinkCopied     int64 `json:"shrink_copied_bytes,omitempty"`
+
+	// The regrowths that slices and maps skipped, and what those would have copied.
+	// Both are upper bounds: the odd one skips further than it needs to.
+	Skipped     int64 `json:"skipped_growths,omitempty"`
+	SkippedCopy int64 `json:"skipped_copy_bytes,omitempty"`
 }
 
 // Sizing is what presize did, in the recordings that had it on. The budget's
@@ -91,6 +96,9 @@ type Finding struct {
 	Sizes   []Bucket `json:"sizes,omitempty"`
 	Largest int64    `json:"largest,omitempty"`
 	Unit    int64    `json:"element_size,omitempty"`
+
+	// Learnt is the largest size that a slice or map has skipped to.
+	Learnt int64 `json:"learnt,omitempty"`
 
 	Goroutines *Goroutines `json:"goroutines,omitempty"`
 }

@@ -60,6 +60,26 @@ func (pkg *declarations) addField(field Field) error {
 	return nil
 }
 
+func (pkg *declarations) checkStruct(want Struct) error {
+	decl, ok := pkg.structs[want.Name]
+	if !ok {
+		return fmt.Errorf("struct %s is missing", want.Name)
+	}
+	var names []string
+	for _, field := range decl.Fields.List {
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+	}
+	if got := strings.Join(names, " "); got != want.Fields {
+		return fmt.Errorf("struct %s has changed: it has (%s), not (%s)", want.Name, got, want.Fields)
+	}
+	if want.After != "" {
+		decl.file.insert(decl.End(), "; "+want.After)
+	}
+	return nil
+}
+
 func (pkg *declarations) edit(fn Func) error {
 	i := slices.IndexFunc(pkg.funcs, func(d funcDecl) bool { return d.name() == fn.Name })
 	if i < 0 {

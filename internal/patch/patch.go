@@ -23,8 +23,9 @@ type File struct {
 
 // A Patch is a set of changes to one package, and the facts that they rest on.
 type Patch struct {
-	Fields []Field
-	Funcs  []Func
+	Fields  []Field
+	Structs []Struct
+	Funcs   []Func
 
 	// Callers names, for some functions, all the functions that may call them.
 	Callers map[string][]string
@@ -34,6 +35,14 @@ type Patch struct {
 type Field struct {
 	Struct string
 	Decl   string
+}
+
+// A Struct must have just these fields. It can be followed by a declaration, which
+// sees the imports of its file.
+type Struct struct {
+	Name   string
+	Fields string // their names, such as "lo hi"
+	After  string
 }
 
 // A Func is the edits to one function.
@@ -87,6 +96,11 @@ func (p *Patch) Apply(files []File) (map[int][]byte, error) {
 			return nil, err
 		}
 	}
+	for _, s := range p.Structs {
+		if err := pkg.checkStruct(s); err != nil {
+			return nil, err
+		}
+	}
 	for _, fn := range p.Funcs {
 		if err := pkg.edit(fn); err != nil {
 			return nil, err
@@ -110,6 +124,9 @@ func (p *Patch) names() []string {
 	names := slices.Collect(maps.Keys(p.Callers))
 	for _, field := range p.Fields {
 		names = append(names, field.Struct+" struct")
+	}
+	for _, s := range p.Structs {
+		names = append(names, s.Name+" struct")
 	}
 	for _, fn := range p.Funcs {
 		names = append(names, fn.Name[strings.IndexByte(fn.Name, '.')+1:])

@@ -31,7 +31,8 @@ func grow(b *box, n int) int {
 
 func growPatch() *Patch {
 	return &Patch{
-		Fields: []Field{{"box", "extra bool"}},
+		Fields:  []Field{{"box", "extra bool"}},
+		Structs: []Struct{{"box", "size", "type crate = box"}},
 		Funcs: []Func{{Name: "grow", Params: "*box, int", Prologue: "enter()", Edits: []Edit{
 			{Anchor: "old:=b.size", Before: "before()", After: "after()"},
 			{Anchor: "alloc(n)", Replace: "lease(b, n)"},
@@ -47,6 +48,7 @@ func TestApplyKeepsLines(t *testing.T) {
 	}
 	want := strings.NewReplacer(
 		"size int", "size int; extra bool",
+		"// last\n}", "// last\n}; type crate = box",
 		"n int) int {\n", "n int) int {enter();\n",
 		"old := b.size", "before(); old := b.size; after()",
 		"alloc( // wrapped\n\t\t\tn,\n\t\t)", "lease(b, n,\n\n)",
@@ -59,6 +61,7 @@ func TestApplyKeepsLines(t *testing.T) {
 func TestApplyRefusesChangedSource(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"type box", "type crate", "struct box is missing"},
+		{"size int", "size, more int", "it has (size more)"},
 		{"func grow", "func enlarge", "func grow is missing"},
 		{"*box, n int", "*box, n uint", "it takes (*box, uint)"},
 		{"old := b.size", "old := b.size + 1", "0 times"},

@@ -90,6 +90,9 @@ func cost(kind string, c growth.Cost) string {
 	if c.FirstAllocations > 0 {
 		text += "; " + counted(c.FirstAllocations, "first allocation")
 	}
+	if c.Skipped > 0 {
+		text += fmt.Sprintf("; skipping saved up to %s and %s of copying", counted(c.Skipped, noun), size(c.SkippedCopy))
+	}
 	if c.Shrinks > 0 {
 		text += fmt.Sprintf("; %s in %s", counted(c.Shrinks, "shrink"), duration(c.ShrinkNanos))
 	}
@@ -107,6 +110,8 @@ func facts(f *growth.Finding) []string {
 	add(f.Kind == growth.Map && f.Largest > 0, "grows at up to "+number(f.Largest)+" entries")
 	add(f.Kind == growth.Slice && f.Largest > 0,
 		fmt.Sprintf("reaches %s, a capacity of %s", size(f.Largest), number(f.Largest/max(f.Unit, 1))))
+	add(f.Kind == growth.Map && f.Learnt > 0, "learnt room for "+number(f.Learnt)+" entries")
+	add(f.Kind == growth.Slice && f.Learnt > 0, "learnt a capacity of "+number(f.Learnt/max(f.Unit, 1)))
 	g := f.Goroutines
 	if g == nil {
 		return lines

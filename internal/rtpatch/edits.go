@@ -28,6 +28,7 @@ func runtimePatch(goos string) *patch.Patch {
 				{Anchor: "printDebugLog()", After: "presizeCrashed()"},
 			}},
 			signalCrash(goos),
+			growslice,
 		}, stackFuncs, recordingFuncs),
 
 		// A new caller of one of these could free or copy a stack that has a

@@ -25,7 +25,7 @@ const StampSymbol = "runtime.presizeStamp"
 // AddedPrefix starts the name of every file that is added to a package.
 const AddedPrefix = "presize_"
 
-//go:embed containers/*.go endpoint/*.go hooks/*.go layout/*.go recording/*.go settings/*.go sizing/*.go
+//go:embed buffers/*.go endpoint/*.go hooks/*.go layout/*.go recording/*.go settings/*.go sizing/*.go skipping/*.go tables/*.go
 var sources embed.FS
 
 // A target is a package of the standard library that is patched.
@@ -38,10 +38,10 @@ type target struct {
 }
 
 var targets = map[string]target{
-	"runtime":               {runtimePatch, []string{"hooks", "layout", "settings", "sizing"}},
-	"internal/runtime/maps": {mapsPatch, []string{"containers"}},
-	"bytes":                 {bytesPatch, []string{"containers"}},
-	"strings":               {stringsPatch, []string{"containers"}},
+	"runtime":               {runtimePatch, []string{"hooks", "layout", "settings", "sizing", "skipping"}},
+	"internal/runtime/maps": {mapsPatch, []string{"tables"}},
+	"bytes":                 {bytesPatch, []string{"buffers"}},
+	"strings":               {stringsPatch, []string{"buffers"}},
 	"net/http/pprof":        {pprofPatch, []string{"endpoint", "layout", "recording"}},
 }
 

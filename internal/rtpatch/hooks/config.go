@@ -43,8 +43,12 @@ func Init() {
 		}
 	}
 	if s.Off {
-		s.Stacks, s.MinStack = false, 0
+		s.Stacks, s.MinStack, s.Maps, s.Slices, s.Shake = false, 0, false, false, false
 	}
+	if s.Shake {
+		startShaking(s.Seed, s.SeedGiven)
+	}
+	ResizingSlices, SkippingMaps = s.Slices || s.Shake, s.Maps
 	config.settings = s
 	Observing = s.Trace
 	config.largest = sizing.ClassOf(s.MaxStack)
@@ -84,6 +88,9 @@ func MaxStackChanged() {
 func Collected() {
 	startingStackSize = max(startingStackSize, uint32(config.floor.Load()))
 	reviewBudget()
+	if config.settings.Slices {
+		reviewArrays()
+	}
 }
 
 // FirstStackSize is the stack that a newly allocated g gets, in malg's terms.

@@ -25,6 +25,7 @@ type Goroutine struct {
 	idle  uint8        // collections since it last used the whole stack
 
 	counted uint8 // the size under which its origin counts it
+	alert   uint8 // growths of slices that are still to look for its probe
 }
 
 type flag uint16

@@ -119,6 +119,7 @@ type event struct {
 	origin             block
 	size, unit, copied uintptr
 	nanos              int64
+	extra              int64 // more of them, to count along with this one
 }
 
 // shortStack is enough frames to get past the runtime's own.
@@ -133,7 +134,7 @@ func (e *event) seed() uint64 {
 }
 
 func (e *event) countIn(b block) {
-	b.add(layout.EventCount, 1)
+	b.add(layout.EventCount, 1+e.extra)
 	b.raise(layout.EventLargest, uint64(e.size))
 	if e.copied != 0 {
 		b.add(layout.EventCopied, int64(e.copied))

@@ -8,7 +8,7 @@ import (
 
 // These run on the stack of the goroutine whose container grows, and only while
 // Recording. Packages bytes, strings and internal/runtime/maps reach them by
-// linkname, through package containers.
+// linkname, through packages buffers and tables.
 
 // TimeGrowth returns a timer for a growth to size bytes. Reading the clock costs
 // about as much as a small one, so only some of those are timed.
@@ -63,6 +63,11 @@ func BufferGrew(timer uint64, oldCap, copied, size int) {
 	recordGrowth(layout.SliceGrowth, timer, uintptr(size), 1, uintptr(copied))
 }
 
+const slotsInGroup = 8
+
+// entrySize leaves out the control byte.
+func entrySize(groupSize uintptr) uintptr { return groupSize/slotsInGroup - 1 }
+
 // MapGrew sees a map of some entries move a number of them to a larger table,
 // or with none to move, get its first group.
 //
@@ -72,9 +77,40 @@ func MapGrew(timer uint64, entries, moved, groupSize uintptr) {
 		recordFirst(layout.MapFirst)
 		return
 	}
-	const slotsInGroup = 8
-	unit := groupSize/slotsInGroup - 1 // less the control byte
+	unit := entrySize(groupSize)
 	recordGrowth(layout.MapGrowth, timer, entries+1, unit, moved*unit)
+}
+
+// recordSliceSkip counts the regrowths that would have taken a slice from its stock
+// size to target, had it gone on to need that much. A buffer doubles.
+func recordSliceSkip(size, target, unit uintptr, doubles bool) {
+	e := event{kind: layout.SliceSkip, size: target * unit, unit: unit, nanos: -1, extra: -1}
+	for {
+		if size = roundupsize(size*unit, true) / unit; size >= target {
+			break
+		}
+		e.extra++
+		e.copied += size * unit
+		if doubles {
+			size *= 2
+		} else {
+			size = uintptr(nextslicecap(int(size)+1, int(size)))
+		}
+	}
+	if e.extra >= 0 {
+		record(&e)
+	}
+}
+
+// recordMapSkip is recordSliceSkip for the slots of a map.
+func recordMapSkip(size, target, groupSize uintptr) {
+	const slotsInTable, entriesInGroup = 1024, 7
+	e := event{kind: layout.MapSkip, size: target / slotsInGroup * entriesInGroup, unit: entrySize(groupSize), nanos: -1, extra: -1}
+	for ; size < target; size *= 2 {
+		e.extra += int64(max(size/slotsInTable, 1))
+		e.copied += size / slotsInGroup * entriesInGroup * e.unit
+	}
+	record(&e)
 }
 
 // First allocations are the most common event by far, so they get a short call
@@ -91,15 +127,18 @@ func recordFirst(kind layout.Kind) {
 	recordSlowly(&event{kind: kind, nanos: -1}, hash, firstFrames)
 }
 
-//go:noinline
 func recordGrowth(kind layout.Kind, timer uint64, size, unit, copied uintptr) {
-	e := event{kind: kind, size: size, unit: unit, copied: copied, nanos: stopTimer(timer, max(size, copied))}
+	record(&event{kind: kind, size: size, unit: unit, copied: copied, nanos: stopTimer(timer, max(size, copied))})
+}
+
+//go:noinline
+func record(e *event) {
 	hash := mixFrames(e.seed(), getg(), getfp(), growthFrames)
 	if b := find(hash); b != 0 && framepointer_enabled {
 		e.countIn(b)
 		return
 	}
-	recordSlowly(&e, hash, growthFrames)
+	recordSlowly(e, hash, growthFrames)
 }
 
 // recordSlowly is for a call stack that is new, or that only the unwinder can tell.

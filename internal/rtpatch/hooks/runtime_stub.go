@@ -71,12 +71,31 @@ var (
 	racemalloc, msanmalloc, asanunpoison func(unsafe.Pointer, uintptr)
 )
 
+// For slices and maps.
+
+type (
+	_type struct{ Size_ uintptr }
+	mspan struct {
+		objIndex         func(address uintptr) uintptr
+		markBitsForIndex func(uintptr) interface{ isMarked() bool }
+	}
+)
+
+var (
+	spanOfHeap   func(address uintptr) *mspan
+	nextslicecap func(newLen, oldCap int) int
+	roundupsize  func(size uintptr, noscan bool) uintptr
+)
+
 // For recording and tracing.
 
 type (
 	mutex    struct{}
-	funcInfo struct{ valid func() bool }
-	srcFunc  struct{ name func() string }
+	funcInfo struct {
+		valid func() bool
+		datap *struct{ text uintptr }
+	}
+	srcFunc struct{ name func() string }
 
 	unwinder struct {
 		frame struct{ pc uintptr }

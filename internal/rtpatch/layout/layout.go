@@ -14,7 +14,8 @@ const (
 	Magic = "presize growth\n\x00"
 
 	// Version is that of the format. Its place also shows the byte order.
-	Version = 1
+	// Version 1 differs only in having no skips.
+	Version = 2
 
 	// Suffix ends the name of a recording.
 	Suffix = ".presize"
@@ -114,6 +115,8 @@ const (
 type Kind uint8
 
 // The kinds. A first allocation gives a container its first memory on the heap.
+// A skip counts the regrowths that it spared and what they would have copied, and
+// its size is the one skipped to.
 const (
 	StackGrowth Kind = iota
 	StackShrink
@@ -121,5 +124,7 @@ const (
 	SliceFirst
 	MapGrowth
 	MapFirst
+	SliceSkip
+	MapSkip
 	Kinds
 )

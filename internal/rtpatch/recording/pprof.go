@@ -10,8 +10,8 @@ import (
 	"github.com/presize-dev/presize/internal/rtpatch/layout"
 )
 
-// The sample types: a count for each kind of event, in their order, and then
-// the bytes that the three kinds of growth copied, and the time that they took.
+// The sample types: a count for each kind of event up to the skips, in their order,
+// and then the bytes that the three kinds of growth copied, and their time.
 var sampleTypes = [...][2]string{
 	{"stack_growths", "count"}, {"stack_shrinks", "count"},
 	{"slice_growths", "count"}, {"slice_first_allocations", "count"},
@@ -60,7 +60,7 @@ func (b *ProfileBuilder) Add(r *Recording) {
 	b.Profile().DurationNanos += r.WallNanos
 	for i := range r.Events {
 		e := &r.Events[i]
-		if e.Count == 0 && e.Nanos == 0 {
+		if e.Count == 0 && e.Nanos == 0 || e.Kind >= layout.SliceSkip {
 			continue
 		}
 		stack := slices.DeleteFunc(slices.Clone(e.Blamed()), func(f Frame) bool { return f.Function == "runtime.goexit" })
@@ -73,7 +73,7 @@ func (b *ProfileBuilder) Add(r *Recording) {
 		values := b.sample(stack).Value
 		values[e.Kind] += e.Count
 		if e.Kind == layout.StackGrowth || e.Kind == layout.SliceGrowth || e.Kind == layout.MapGrowth {
-			values[layout.Kinds+e.Kind/2] += e.Copied
+			values[layout.SliceSkip+e.Kind/2] += e.Copied
 			values[len(values)-1] += e.Nanos
 		}
 	}

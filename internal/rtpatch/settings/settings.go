@@ -11,6 +11,11 @@ type Settings struct {
 	MinStack  uint64 // 0 for none
 	MaxStack  uint64
 	Budget    uint64
+	Maps      bool
+	Slices    bool
+	Shake     bool
+	Seed      uint64
+	SeedGiven bool
 	Trace     bool
 	Record    bool
 	RecordDir string // or empty, to record in memory only
@@ -25,7 +30,7 @@ const largestMinStack = 32 << 20
 
 // Defaults returns the settings of a program that was given none.
 func Defaults() Settings {
-	return Settings{Stacks: true, MaxStack: 256 << 10, Budget: 64 << 20}
+	return Settings{Stacks: true, Maps: true, MaxStack: 256 << 10, Budget: 64 << 20}
 }
 
 // Parse returns base, overridden key by key by text, a list such as
@@ -67,17 +72,40 @@ func (s *Settings) apply(item string) (why string) {
 	case is(key, "budget"):
 		why = setSize(&s.Budget, value)
 		s.BudgetGiven = s.BudgetGiven || value != ""
+	case is(key, "maps"):
+		why = setSwitch(&s.Maps, value)
+	case is(key, "slices"):
+		why = setSwitch(&s.Slices, value)
+	case is(key, "shake"):
+		why = setSwitch(&s.Shake, value)
+	case is(key, "seed"):
+		why = s.setSeed(value)
 	case is(key, "record"):
 		why = s.setRecord(value)
 	case is(key, "trace"):
 		why = setSwitch(&s.Trace, value)
 	default:
-		return "unknown setting (known: off, stacks, minstack, maxstack, budget, record, trace)"
+		return "unknown setting (known: off, stacks, minstack, maxstack, budget, maps, slices, shake, seed, record, trace)"
 	}
 	if !hasValue && value == "" {
 		return "want KEY=VALUE"
 	}
 	return why
+}
+
+func (s *Settings) setSeed(value string) (why string) {
+	var seed uint64
+	for i := range len(value) {
+		digit := uint64(value[i] - '0')
+		if digit > 9 || seed > (1<<64-1-digit)/10 {
+			return "want a whole number from 0 to 18446744073709551615"
+		}
+		seed = seed*10 + digit
+	}
+	if value != "" {
+		s.Seed, s.SeedGiven = seed, true
+	}
+	return ""
 }
 
 func (s *Settings) setRecord(value string) (why string) {

@@ -28,6 +28,9 @@ func TestParse(t *testing.T) {
 		"maxstack=1 gib":            func(s *Settings) { s.MaxStack = 1 << 30 },
 		"trace=1,record=x,record=1": func(s *Settings) { s.Trace, s.Record = true, true },
 		"Record= /My Dir/a=b ":      func(s *Settings) { s.Record, s.RecordDir = true, "/My Dir/a=b" },
+		"Maps=1,slices=1, shake=1":  func(s *Settings) { s.Maps, s.Slices, s.Shake = true, true, true },
+		"seed=0,seed=":              func(s *Settings) { s.SeedGiven = true },
+		"seed=18446744073709551615": func(s *Settings) { s.Seed, s.SeedGiven = 1<<64-1, true },
 		"budget=0":                  func(s *Settings) { s.Budget, s.BudgetGiven = 0, true },
 	} {
 		want := base
@@ -45,6 +48,8 @@ func TestMistakes(t *testing.T) {
 		"stacks":                         "want KEY=VALUE",
 		"stacks=yes":                     "want 0 or 1",
 		"stacks=0 minstack=8k":           "want 0 or 1",
+		"seed=-1":                        "want a whole number",
+		"seed=18446744073709551616":      "want a whole number",
 		"minstack=-8k":                   "want a whole size",
 		"minstack=1.5m":                  "want a whole size",
 		"minstack=k":                     "want a whole size",
