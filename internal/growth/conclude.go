@@ -110,7 +110,7 @@ func (m *merger) advise(totals map[string]*Cost) {
 		case kind == Slice:
 			advice = "Reuse the slice that grows at " + where + ", or give it a capacity if you know a safe one."
 			if total.Skipped == 0 {
-				advice += " Or test with -set shake=1, then see what presize -set slices=1 compare gains."
+				advice += " Or test with -set shake=1, then see what presize compare -arm slices=1 shows."
 			}
 		default:
 			advice = "Give a size hint to the map that grows at " + where + ", or clear and reuse it."

@@ -155,7 +155,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{nil, "empty"},
 		{whole[:5], "cut off"},
 		{whole[:len(whole)-1], "cut off"},
-		{changed(layout.HeadVersion, layout.Version+1), "version 2"},
+		{changed(layout.HeadVersion, layout.Version+1), fmt.Sprint("version ", layout.Version+1)},
 		{changed(layout.HeadWords, 99), "damaged"},
 		{cpu[:len(cpu)/2], "cut off"},
 		{[]byte("hello\n"), "not a recording or a CPU profile"},
@@ -212,6 +212,7 @@ func TestMergingSkipsTheTornAndKeepsOnlySites(t *testing.T) {
 func liveHeap() int64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // empties every sync.Pool
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
 }

@@ -64,8 +64,10 @@ func (w *workshop) depthsOfGrowth() (depths []int, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// time.Since can grow the stack before it reads the clock.
+	timed := func(f recording.Frame) bool { return f.Function == "main.timedNow" || f.Function == "time.Since" }
 	for _, event := range rec.Events {
-		if event.Kind != layout.StackGrowth || !slices.ContainsFunc(event.Stack, func(f recording.Frame) bool { return f.Function == "main.timedNow" }) {
+		if event.Kind != layout.StackGrowth || !slices.ContainsFunc(event.Stack, timed) {
 			continue
 		}
 		depth := -1 // the frame at the bottom is depth 0
