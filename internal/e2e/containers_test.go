@@ -28,6 +28,7 @@ var containerBehaviours = map[string]func(pair){
 			}
 		}
 		p.within(sized, "1 KiB", 2, 2)
+		p.within(sized, "1 KiB bytes", kib, kib*12/10)
 	},
 	"only maps are by default": func(p pair) {
 		stock, sized := p.both("allocations")

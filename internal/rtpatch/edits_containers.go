@@ -8,7 +8,7 @@ var growslice = patch.Func{Name: "growslice", Params: "unsafe.Pointer, int, int,
 	{
 		Anchor: "newcap := nextslicecap(newLen, oldCap)",
 		After: "var probe presizeSkippingProbe; if presizeResizingSlices && presizeWantsCap(oldCap, et, sys.GetCallerPC()) { " +
-			"newcap, probe = presizeSliceCap(oldPtr, oldCap, newcap, et, sys.GetCallerPC()) }",
+			"newcap, probe = presizeSliceCap(oldPtr, oldCap, newLen, newcap, et, sys.GetCallerPC()) }",
 	},
 	{Anchor: "var p unsafe.Pointer", Before: "timer := presizeTimeSlice(oldCap, capmem)"},
 	{
@@ -68,7 +68,7 @@ func bytesPatch(string) *patch.Patch {
 			},
 		}},
 		{Name: "growSlice", Params: "[]byte, int", Edits: []patch.Edit{
-			{Anchor: "b2 := append([]byte(nil), make([]byte, c)...)", Before: "c, probe := presizeCap(b, c)", After: "presizeGrown(probe, b2)"},
+			{Anchor: "b2 := append([]byte(nil), make([]byte, c)...)", Before: "c, probe := presizeCap(b, n, c)", After: "presizeGrown(probe, b2)"},
 		}},
 	}}
 }
@@ -76,7 +76,7 @@ func bytesPatch(string) *patch.Patch {
 func stringsPatch(string) *patch.Patch {
 	return &patch.Patch{Funcs: []patch.Func{{
 		Name: "Builder.grow", Params: "int",
-		Prologue: "size, probe := presizeCap(b.buf, 2*cap(b.buf)+n); " + timed("presizeTimeGrowth(uintptr(size))"),
+		Prologue: "size, probe := presizeCap(b.buf, n, 2*cap(b.buf)+n); " + timed("presizeTimeGrowth(uintptr(size))"),
 		Edits: []patch.Edit{
 			{Anchor: "bytealg.MakeNoZero(2*cap(b.buf) + n)", Replace: "bytealg.MakeNoZero(size)"},
 			{Anchor: "b.buf = buf", Before: "presizeGrown(probe, buf); if presizeRecording { presizeBufferGrew(timer, cap(b.buf), len(buf), cap(buf)) }"},

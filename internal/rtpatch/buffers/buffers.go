@@ -28,18 +28,18 @@ func TimeBuffer(size uintptr) (timer uint64)
 func BufferGrew(timer uint64, oldCap, copied, size int)
 
 //go:linkname bufferCap runtime.presizeBufferCap
-func bufferCap(old uintptr, oldCap, size int) (int, uint32)
+func bufferCap(old uintptr, oldCap, least, size int) (int, uint32)
 
 //go:linkname follow runtime.presizeFollowArray
 func follow(probe uint32, array uintptr, size int, unit uintptr)
 
-// Cap returns the capacity to grow old to, where stock Go would ask for size, and
-// a probe for Grown.
-func Cap(old []byte, size int) (int, uint32) {
+// Cap returns the capacity to grow old to for more bytes, where stock Go would ask
+// for size, and a probe for Grown.
+func Cap(old []byte, more, size int) (int, uint32) {
 	if !resizing || cap(old) == 0 || size <= 0 {
 		return size, 0
 	}
-	return bufferCap(address(old), cap(old), size)
+	return bufferCap(address(old), cap(old), len(old)+more, size)
 }
 
 // Grown sees a buffer's new array.

@@ -49,14 +49,14 @@ func WantsCap(oldCap int, et *_type, pc uintptr) bool {
 	return oldCap != 0 && (!quiet.Has(appendAt(pc, et), oldCap) || getg().presize.alert != 0) || Shaking
 }
 
-// SliceCap returns the capacity for an append that stock Go would give size, or
-// that rounded up. With a probe, the caller must tell FollowArray of the new array.
-func SliceCap(old unsafe.Pointer, oldCap, size int, et *_type, pc uintptr) (int, skipping.Probe) {
+// SliceCap returns the capacity for an append that needs least, and that stock Go
+// would give size, rounded up. With a probe, the caller must tell FollowArray of the new array.
+func SliceCap(old unsafe.Pointer, oldCap, least, size int, et *_type, pc uintptr) (int, skipping.Probe) {
 	unit := et.Size_
 	if Shaking {
 		return shake(size, unit, pc), 0
 	}
-	if p := outgrewArray(uintptr(old)+uintptr(oldCap)*unit-1, oldCap, size); p != 0 {
+	if size, p := outgrewArray(uintptr(old)+uintptr(oldCap)*unit-1, oldCap, least, size); p != 0 {
 		return size, p
 	}
 	gp := getg()
@@ -83,11 +83,11 @@ func SliceCap(old unsafe.Pointer, oldCap, size int, et *_type, pc uintptr) (int,
 // BufferCap is SliceCap for a bytes.Buffer or a strings.Builder that has an array.
 //
 //go:linkname BufferCap
-func BufferCap(old uintptr, oldCap, size int) (int, skipping.Probe) {
+func BufferCap(old uintptr, oldCap, least, size int) (int, skipping.Probe) {
 	if Shaking {
 		return shake(size, 1, 0), 0
 	}
-	if p := outgrewArray(old+uintptr(oldCap)-1, oldCap, size); p != 0 {
+	if size, p := outgrewArray(old+uintptr(oldCap)-1, oldCap, least, size); p != 0 {
 		return size, p
 	}
 	target, p := skips.Next(mixFrames(0, getg(), getfp(), 2+siteFrames), uintptr(size), 1, cheaprand())
@@ -97,17 +97,18 @@ func BufferCap(old uintptr, oldCap, size int) (int, skipping.Probe) {
 	return int(target), p
 }
 
-// outgrewArray returns the probe, if any, that is to go on from an array.
-func outgrewArray(last uintptr, from, to int) skipping.Probe {
+// outgrewArray returns the probe, if any, that is to go on from an array, and its size.
+func outgrewArray(last uintptr, from, least, stock int) (int, skipping.Probe) {
 	// Reslicing may have made a large one look small.
 	p := smallArrays.Take(last)
 	if p == 0 {
 		p = largeArrays.Take(last)
 	}
 	if p == 0 {
-		return 0
+		return stock, 0
 	}
-	return skips.Outgrew(p, uintptr(from), uintptr(to))
+	size, p := skips.Outgrew(p, uintptr(from), uintptr(least), uintptr(stock))
+	return int(size), p
 }
 
 // FollowArray sees a probe get an array of size elements.
@@ -141,7 +142,7 @@ func reviewArrays() {
 func MapSlots(mapType, seed, from, to, groupSize uintptr, maySkip bool) uintptr {
 	target, p := to, skipping.Probe(0)
 	if from > slotsInGroup {
-		p = skips.Outgrew(followedMaps.Take(seed), from, to)
+		_, p = skips.Outgrew(followedMaps.Take(seed), from, to, to) // a table has no sizes in between
 	}
 	if p == 0 && maySkip {
 		site := mixFrames(uint64(mapType), getg(), getfp(), 2+siteFrames)

@@ -4,8 +4,8 @@
 // A container that has skipped ahead doesn't grow again, and so teaches nothing.
 // All that is known comes from probes: containers picked at random, which grow as
 // in stock Go and are followed wherever they do so. Skips go only to sizes that
-// probes have had, so a container that fills its site's usual size ends with the
-// memory that stock Go would have given it.
+// probes have had, so a container that fills its site's usual size ends with no
+// more memory than stock Go would have given it.
 //
 // Sizes are in elements or slots, and a unit is the bytes in one.
 package skipping

@@ -8,8 +8,9 @@ type Probe uint32
 const (
 	isProbe  Probe = 1 << (31 - iota)
 	unproven       // it skipped to the size that it has, and may not need it
+	trimming       // it is confirming a steady size, in small steps
 
-	serials = uint32(unproven) >> slotBits
+	serials = uint32(trimming) >> slotBits
 )
 
 func (p Probe) slot() uint32 { return uint32(p) % slots }
@@ -25,27 +26,41 @@ func (t *Table) startProbe(slot uint32, size uintptr) Probe {
 	return p
 }
 
-// Outgrew notes that a probe is full at one size, and that stock Go wants another.
-// It returns the probe to go on with. With none, the container may skip like any other.
-func (t *Table) Outgrew(p Probe, from, to uintptr) Probe {
+// Outgrew notes that a probe is full at one size, and must have at least another,
+// where stock Go would give a third. It returns the size and the probe to go on
+// with. With no probe, the container may skip like any other.
+func (t *Table) Outgrew(p Probe, from, least, stock uintptr) (uintptr, Probe) {
 	e := &t.evidence[p.slot()]
 	if p == 0 || !e.has(p) {
-		return 0
+		return stock, 0
+	}
+	if p&trimming != 0 {
+		if size := e.trim.step(from, least); size != 0 {
+			if p&unproven != 0 {
+				e.trim.probes.Add(1)
+			}
+			return min(size, stock), p &^ unproven
+		}
 	}
 	if limit := uintptr(e.limit.Load()); from <= limit {
 		e.outgrew.Store(uint32(from))
-		if to <= limit {
-			return p &^ unproven
+		if stock <= limit {
+			return stock, p &^ (unproven | trimming)
 		}
 	}
 	t.raise(p, outgrown)
-	return 0
+	return stock, 0
 }
 
 // Got notes the size that a probe has been given, after any rounding.
 func (t *Table) Got(p Probe, size uintptr) {
 	e := &t.evidence[p.slot()]
 	if p == 0 || p&unproven != 0 || !e.has(p) {
+		return
+	}
+	if p&trimming != 0 {
+		raise(&e.trim.enough, uint32(size))
+		t.raise(p, e.trim.of.Load())
 		return
 	}
 	if size <= uintptr(e.stopLimit.Load()) {

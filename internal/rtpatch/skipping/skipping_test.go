@@ -40,7 +40,7 @@ func (s *site) fill(n int) (size uintptr) {
 	var probe Probe
 	for size = 1; size < uintptr(n); s.allocated += float64(size) {
 		stock := s.step(size)
-		if size, probe = stock, s.Outgrew(probe, size, stock); probe == 0 {
+		if size, probe = s.Outgrew(probe, size, size+1, stock); probe == 0 {
 			size, probe = s.Next(s.id, stock, s.unit, s.random.Uint32())
 		}
 		s.Got(probe, size)
@@ -62,11 +62,21 @@ func (s *site) run(containers int, size func() int) (allocated, kept float64) {
 
 func always(n int) func() int { return func() int { return n } }
 
-func TestSteadySizesEndAsStockDoesForLess(t *testing.T) {
+func TestSteadySizesTakeLessThanStock(t *testing.T) {
 	for n := 100; n < 100000; n += n / 3 {
 		s := newSite(uint64(n), 24, slowing)
-		if allocated, kept := s.run(300, always(n)); kept != 1 || allocated > 0.62 {
+		if allocated, kept := s.run(300, always(n)); kept > 1 || allocated > 0.62 {
 			t.Errorf("%d elements: %.2f of stock's bytes, keeping %.2f", n, allocated, kept)
+		}
+	}
+}
+
+func TestASteadySizeIsTrimmedAndGrowsBack(t *testing.T) {
+	s := newSite(1, 8, doubling)
+	for _, n := range []int{300, 400, 512} {
+		s.run(1000, always(n))
+		if allocated, kept := s.run(1000, always(n)); kept*512 > float64(n)*1.15 || allocated > 0.6 {
+			t.Errorf("%d elements keep %.0f, with %.2f of stock's bytes", n, kept*512, allocated)
 		}
 	}
 }

@@ -71,6 +71,7 @@ type evidence struct {
 	stopLimit  atomic.Uint32
 	stop       atomic.Uint32
 	outgrew    atomic.Uint32 // the last size that a probe left
+	trim       trim
 }
 
 // locate returns the first slot of a bucket, and the tag to look for in it.
@@ -113,6 +114,9 @@ func (t *Table) Next(site uint64, size, unit uintptr, random uint32) (uintptr, P
 	if p&steady != 0 {
 		// To confirm a steady size, the last step to it is enough.
 		if last := skipTo(uintptr(t.evidence[slot].outgrew.Load()), size, unit); last > size {
+			if t.evidence[slot].trim.of.Load() != outgrown {
+				probe |= trimming
+			}
 			return last, probe | unproven
 		}
 	}
@@ -143,6 +147,7 @@ func (t *Table) seek(first uint32, tag plan, size, unit uintptr, random uint32) 
 	e.stopLimit.Store(stop)
 	e.stop.Store(0)
 	e.outgrew.Store(0)
+	e.trim.of.Store(0)
 	t.plans[slot].Store(uint64(tag))
 	return slot, tag
 }
@@ -159,11 +164,13 @@ func (t *Table) revise(slot uint32, tag plan, size, unit uintptr) plan {
 			break
 		}
 	}
-	revised := tag | plan(h.probeEvery(unit)-1)<<maskShift | plan(min(h.target(), h.limit))
+	revised, target := tag|plan(h.probeEvery(unit)-1)<<maskShift, h.target()
 	// If the probes of today outgrow nothing, outgrew is from larger ones before them.
 	if h.n >= 2 && h.unanimous() && e.outgrew.Load() < h.sizes[0] {
 		revised |= steady
+		target = min(target, e.trim.apply(h.sizes[0]))
 	}
+	revised |= plan(min(target, h.limit))
 	if h.n == historyLen && h.best(outgrown) == 0 {
 		revised |= idle
 	}
