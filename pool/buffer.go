@@ -1,0 +1,200 @@
+package pool
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/presize-dev/presize/pool/internal/arrays"
+	"github.com/presize-dev/presize/pool/internal/misuse"
+)
+
+// A Buffer is a queue of bytes, like a [bytes.Buffer], whose memory comes from a pool.
+//
+// It grows by adding arrays, not by copying, unless there is little to copy. So
+// writing and then sending with WriteTo moves each byte once. Bytes joins the arrays
+// when it must.
+//
+// The zero value is an empty buffer, and may be Put. A Buffer must not be copied,
+// and is not safe for concurrent use.
+type Buffer struct {
+	_ noCopy
+
+	// What a small buffer touches comes first, to fit in a cache line.
+	tail        []byte        // what has been written to last
+	last        *arrays.Array // or nil
+	pool        *Buffers
+	reuses      uint8 // that are yet to be counted
+	untilSample int8  // Puts
+	samples     uint8
+	idle        bool
+	eventful    bool // Put must look at the rest
+
+	outgrew bool
+	earlier []*arrays.Array // before last; those before first have been read and released
+	first   int
+	before  int // bytes in earlier[first:]
+	read    int // bytes of the first array that have been read
+	longest int // of the lengths that have since shrunk
+}
+
+type noCopy struct{}
+
+func (*noCopy) Lock()   {}
+func (*noCopy) Unlock() {}
+
+func (b *Buffer) check() {
+	if misuse.Checking {
+		misuse.Use(b)
+	}
+}
+
+// Len returns the number of unread bytes.
+func (b *Buffer) Len() int {
+	b.check()
+	return b.before + len(b.tail) - b.read
+}
+
+// Write appends p. Its error is always nil.
+func (b *Buffer) Write(p []byte) (int, error) {
+	b.check()
+	if n := len(b.tail); len(p) <= cap(b.tail)-n {
+		b.tail = b.tail[:n+len(p)]
+		return copy(b.tail[n:], p), nil
+	}
+	spill(b, p)
+	return len(p), nil
+}
+
+// WriteString appends s. Its error is always nil.
+func (b *Buffer) WriteString(s string) (int, error) {
+	b.check()
+	if n := len(b.tail); len(s) <= cap(b.tail)-n {
+		b.tail = b.tail[:n+len(s)]
+		return copy(b.tail[n:], s), nil
+	}
+	spill(b, s)
+	return len(s), nil
+}
+
+// WriteByte appends c. Its error is always nil.
+func (b *Buffer) WriteByte(c byte) error {
+	b.check()
+	if len(b.tail) == cap(b.tail) {
+		b.extend(1)
+	}
+	b.tail = append(b.tail, c)
+	return nil
+}
+
+// WriteRune appends r as UTF-8. Its error is always nil.
+func (b *Buffer) WriteRune(r rune) (int, error) {
+	var encoded [utf8.UTFMax]byte
+	return b.Write(utf8.AppendRune(encoded[:0], r))
+}
+
+// Grow makes room for size more bytes, in one array with those that are there. It
+// panics if size is negative, or would take the buffer over 64 GiB.
+func (b *Buffer) Grow(size int) {
+	arrays.CheckSize(size, b.Len())
+	if size > b.room() {
+		b.outgrew = true
+		b.join(b.Len() + max(size, b.Len()/2))
+	}
+}
+
+var errBadCount = errors.New("pool: a Read or Write returned an impossible count")
+
+// ReadFrom appends all that r has. It returns no error at the end of r.
+func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
+	b.check()
+	for err == nil {
+		// Some readers lose what doesn't fit, or are slow in small steps.
+		const least = 512
+		if b.room() == 0 || total == 0 && b.room() < least {
+			b.extend(least)
+		}
+		var n int
+		if n, err = r.Read(b.tail[len(b.tail):cap(b.tail)]); n < 0 || n > b.room() {
+			return total, errBadCount
+		}
+		b.tail, total = b.tail[:len(b.tail)+n], total+int64(n)
+	}
+	if err == io.EOF {
+		err = nil
+	}
+	return total, err
+}
+
+// Read moves the next bytes to p. It returns [io.EOF] if there are none, unless p is empty.
+func (b *Buffer) Read(p []byte) (total int, err error) {
+	if b.Len() == 0 && len(p) > 0 {
+		return 0, io.EOF
+	}
+	for total < len(p) && b.Len() > 0 {
+		n := copy(p[total:], b.front())
+		b.consume(n)
+		total += n
+	}
+	return total, nil
+}
+
+// ReadByte removes the next byte, or returns [io.EOF].
+func (b *Buffer) ReadByte() (byte, error) {
+	var c [1]byte
+	_, err := b.Read(c[:])
+	return c[0], err
+}
+
+// WriteTo drains the buffer into w, with one Write for each array. If it must all
+// go in one, write Bytes instead.
+func (b *Buffer) WriteTo(w io.Writer) (total int64, err error) {
+	for b.Len() > 0 && err == nil {
+		var n int
+		front := b.front()
+		switch n, err = w.Write(front); {
+		case n < 0 || n > len(front):
+			return total, errBadCount
+		case n < len(front) && err == nil:
+			err = io.ErrShortWrite
+		}
+		b.consume(n)
+		total += int64(n)
+	}
+	return total, err
+}
+
+// Bytes returns the unread bytes. They are valid until the buffer is next written
+// to, read from, grown, reset or Put.
+func (b *Buffer) Bytes() []byte {
+	if length := b.Len(); b.before > 0 {
+		b.join(length)
+	}
+	return b.tail[b.read:]
+}
+
+// String returns a copy of the unread bytes.
+func (b *Buffer) String() string {
+	if b == nil {
+		return "<nil>"
+	}
+	var text strings.Builder
+	text.Grow(b.Len())
+	for part := range b.parts {
+		text.Write(part)
+	}
+	return text.String()
+}
+
+// Reset empties the buffer. It keeps its first array.
+func (b *Buffer) Reset() {
+	b.longest, b.eventful = max(b.longest, b.Len()), true
+	if b.before > 0 {
+		kept := b.earlier[b.first]
+		b.first++
+		b.releaseAll()
+		b.use(kept)
+	}
+	b.tail, b.read = b.tail[:0], 0
+}

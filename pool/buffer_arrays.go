@@ -1,0 +1,149 @@
+package pool
+
+import (
+	"cmp"
+
+	"github.com/presize-dev/presize/pool/internal/arrays"
+	"github.com/presize-dev/presize/pool/internal/misuse"
+)
+
+// How a Buffer gets, joins and releases its arrays. No array in earlier is empty.
+
+func (b *Buffer) owner() *Buffers { return cmp.Or(b.pool, &unowned) }
+
+func (b *Buffer) room() int { return cap(b.tail) - len(b.tail) }
+
+func (b *Buffer) use(a *arrays.Array) { b.last, b.tail = a, a.Data }
+
+// spill writes what doesn't fit in the last array.
+func spill[Bytes []byte | string](b *Buffer, p Bytes) {
+	if size := b.sizeToMoveTo(len(p)); size > 0 {
+		b.join(size)
+	} else {
+		fits := b.room()
+		b.tail, p = append(b.tail, p[:fits]...), p[fits:]
+		b.addArray(len(p))
+	}
+	b.tail = append(b.tail, p...)
+}
+
+// extend makes room for some bytes in the last array.
+func (b *Buffer) extend(more int) {
+	if size := b.sizeToMoveTo(more); size > 0 {
+		b.join(size)
+	} else {
+		b.addArray(more)
+	}
+}
+
+// sizeToMoveTo returns the size of one array for all the bytes and some more, or 0 if
+// there are too many to be worth copying.
+func (b *Buffer) sizeToMoveTo(more int) int {
+	const fewBytes = 512
+	length := b.Len()
+	arrays.CheckSize(more, length)
+	size := max(length+more, 2*length)
+	if b.last == nil {
+		return max(size, b.owner().start.Class().Size())
+	}
+	if jump := b.owner().jump.Class(); !b.outgrew && jump != 0 {
+		size = max(size, jump.Size())
+	}
+	if b.outgrew, b.eventful = true, true; length > fewBytes && length > size/4 {
+		return 0
+	}
+	return size
+}
+
+// addArray doubles a small buffer. A large one grows by an eighth, in arrays of a
+// few sizes that any other can use next.
+func (b *Buffer) addArray(least int) {
+	const step = 64 << 10
+	length := b.Len()
+	size := min(max(min(length, step), length/8), arrays.Largest.Size())
+	if b.first > len(b.earlier)/2 {
+		kept := copy(b.earlier, b.earlier[b.first:])
+		clear(b.earlier[kept:])
+		b.earlier, b.first = b.earlier[:kept], 0
+	}
+	if len(b.tail) > 0 {
+		b.last.Data = b.tail
+		b.earlier, b.before = append(b.earlier, b.last), b.before+len(b.tail)
+	} else {
+		b.release(b.last)
+	}
+	b.use(b.owner().store.Get(max(least, arrays.Within(size).Size())))
+}
+
+// join moves the unread bytes to one array of at least size.
+func (b *Buffer) join(size int) {
+	joined := b.owner().store.Get(size)
+	for part := range b.parts {
+		joined.Data = append(joined.Data, part...)
+	}
+	b.releaseAll()
+	b.use(joined)
+	b.eventful = true
+}
+
+// parts yields the unread bytes.
+func (b *Buffer) parts(yield func([]byte) bool) {
+	skip := b.read
+	for _, a := range b.earlier[b.first:] {
+		if !yield(a.Data[skip:]) {
+			return
+		}
+		skip = 0
+	}
+	yield(b.tail[skip:])
+}
+
+// front returns the unread bytes of the first array.
+func (b *Buffer) front() []byte {
+	if b.before > 0 {
+		return b.earlier[b.first].Data[b.read:]
+	}
+	return b.tail[b.read:]
+}
+
+// consume drops n bytes of front.
+func (b *Buffer) consume(n int) {
+	b.longest, b.eventful = max(b.longest, b.Len()), true
+	switch b.read += n; {
+	case len(b.front()) > 0:
+	case b.before == 0:
+		b.tail, b.read = b.tail[:0], 0
+	default:
+		a := b.earlier[b.first]
+		b.earlier[b.first], b.first = nil, b.first+1
+		b.before, b.read = b.before-len(a.Data), 0
+		b.release(a)
+	}
+}
+
+func (b *Buffer) releaseAll() {
+	for _, a := range b.earlier[b.first:] {
+		b.release(a)
+	}
+	if b.last != nil {
+		b.release(b.last)
+	}
+	clear(b.earlier)
+	b.earlier, b.first, b.before, b.read = b.earlier[:0], 0, 0, 0
+}
+
+func (b *Buffer) release(a *arrays.Array) {
+	if misuse.Checking {
+		misuse.Release(a, a.Data)
+		return
+	}
+	p := b.owner()
+	p.store.Put(a, p.Zero)
+}
+
+func (b *Buffer) arrays() (all [][]byte) {
+	for _, a := range b.earlier[b.first:] {
+		all = append(all, a.Data)
+	}
+	return append(all, b.tail)
+}

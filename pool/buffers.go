@@ -1,0 +1,117 @@
+package pool
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"github.com/presize-dev/presize/pool/internal/arrays"
+	"github.com/presize-dev/presize/pool/internal/demand"
+	"github.com/presize-dev/presize/pool/internal/misuse"
+	"github.com/presize-dev/presize/pool/internal/tally"
+)
+
+// Buffers is a pool of [Buffer]s, and of the arrays that they grow through. It learns
+// the size to start them at, and the size that those which outgrow it end at.
+type Buffers struct {
+	// Zero clears each array when a buffer is done with it, to its whole capacity.
+	Zero bool
+
+	// An idle buffer keeps one small array, so that most need no other.
+	idle  sync.Pool
+	start demand.Start
+	jump  demand.Jump
+	store arrays.Store
+}
+
+// unowned is where a Buffer that came from no pool gets its arrays.
+var unowned Buffers
+
+// Get returns an empty buffer.
+func (p *Buffers) Get() *Buffer {
+	if misuse.Checking {
+		misuse.Get()
+	}
+	b, ok := p.idle.Get().(*Buffer)
+	// Two Puts that race can both get here, and only the first Get may have it.
+	if !ok || !b.idle || b.last == nil {
+		return p.equip(b)
+	}
+	b.idle, b.reuses = false, b.reuses+1
+	b.tail = b.tail[:0]
+	return b
+}
+
+// equip gives an array to an idle buffer that has none, or else to a new one.
+func (p *Buffers) equip(b *Buffer) *Buffer {
+	if b == nil || !b.idle {
+		b = &Buffer{pool: p}
+	}
+	b.idle = false
+	b.use(p.store.Get(p.start.Class().Size()))
+	return b
+}
+
+// Put gives up a buffer. It ignores nil, and a buffer that is already idle.
+func (p *Buffers) Put(b *Buffer) {
+	switch {
+	case b == nil:
+		return
+	case misuse.Checking:
+		misuse.Release(b, b.arrays()...)
+		return
+	case b.idle:
+		p.store.Tally.Drops.Add(1)
+		return
+	}
+	b.idle, b.untilSample = true, b.untilSample-1
+	if b.untilSample < 0 || b.eventful || b.pool != p || demand.Oversized(len(b.tail), cap(b.tail)) {
+		p.review(b)
+	}
+	p.idle.Put(b)
+}
+
+// review learns from a buffer, and leaves it empty with no array that is not worth keeping.
+func (p *Buffers) review(b *Buffer) {
+	b.pool = p
+	b.Reset()
+	need, sampled := arrays.Fitting(b.longest), b.untilSample < 0
+	if sampled {
+		// Often at first, so that a pool that is seldom used learns too. Then at random,
+		// or buffers that were made together would be sampled together.
+		b.samples = min(b.samples+1, 200)
+		b.untilSample = int8(min(int(b.samples/4), tally.Batch/2+rand.IntN(tally.Batch)))
+	}
+	p.store.Tally.Add(uint(b.reuses))
+	if b.outgrew && (sampled || p.jump.Hopeful()) {
+		p.jump.Learn(need)
+	}
+	if sampled {
+		// A large one starts small and jumps, so that one that turns out small holds little.
+		if need > arrays.LargestStrong {
+			need = demand.Usual
+		}
+		p.start.Learn(need)
+	} else if demand.Oversized(b.longest, p.start.Class().Size()) {
+		p.start.Ease()
+	}
+	// The start may waver between two classes.
+	start, class := p.start.Class(), arrays.Within(cap(b.tail))
+	wavering := class == start+1 && class <= arrays.LargestStrong && !demand.Oversized(b.longest, cap(b.tail))
+	if b.last != nil && class != start && !wavering {
+		p.store.Put(b.last, p.Zero)
+		b.last, b.tail = nil, nil
+	} else if p.Zero {
+		clear(b.tail[:cap(b.tail)])
+	}
+	b.reuses, b.longest, b.outgrew, b.eventful = 0, 0, false, p.Zero
+}
+
+// Stats returns the counts so far, and the sizes learnt.
+func (p *Buffers) Stats() Stats {
+	s := statsOf(&p.store.Tally)
+	s.StartSize = p.start.Class().Size()
+	if jump := p.jump.Class(); jump > p.start.Class() {
+		s.JumpSize = jump.Size()
+	}
+	return s
+}

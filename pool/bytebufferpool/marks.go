@@ -1,0 +1,59 @@
+package bytebufferpool
+
+import (
+	"encoding/binary"
+	"math/rand/v2"
+	"unsafe"
+)
+
+// A ByteBuffer has no room for state, so what must be known of it is written in its
+// array, while that is the pool's. A Reset after Put doesn't erase that, and two
+// buffers that share an array share it too.
+
+const markSize = 8
+
+// secret keeps anyone's data from looking like a mark.
+var secret = rand.Uint64() | 1<<63
+
+func lastWord(array []byte) []byte { return array[cap(array)-markSize : cap(array)] }
+
+func idleMark(word []byte) uint64 { return secret ^ uint64(uintptr(unsafe.Pointer(&word[0]))) }
+
+func isIdle(array []byte) bool {
+	return cap(array) >= markSize && binary.NativeEndian.Uint64(lastWord(array)) == idleMark(lastWord(array))
+}
+
+func markIdle(array []byte) {
+	binary.NativeEndian.PutUint64(lastWord(array), idleMark(lastWord(array)))
+}
+
+func markInUse(array []byte) { binary.NativeEndian.PutUint64(lastWord(array), 0) }
+
+// A buffer that is reset before Put doesn't say how long it was. Tide marks, at a
+// sixteenth and at half of its array, show how far it was written.
+
+func tideLines(array []byte) [2]int { return [2]int{cap(array) / 16, cap(array) / 2} }
+
+// In a pool that zeroes, they must be zero.
+func tideMark(zero bool) uint64 {
+	if zero {
+		return 0
+	}
+	return 0x9d_e3_51_c7_0b_a6_f4_28
+}
+
+func markTide(array []byte, zero bool) {
+	for _, line := range tideLines(array) {
+		binary.NativeEndian.PutUint64(array[line:line+markSize], tideMark(zero))
+	}
+}
+
+// highTide returns a length that the array has stayed within.
+func highTide(array []byte, zero bool) int {
+	for _, line := range tideLines(array) {
+		if binary.NativeEndian.Uint64(array[line:line+markSize]) == tideMark(zero) {
+			return line
+		}
+	}
+	return cap(array)
+}

@@ -1,0 +1,145 @@
+package bytebufferpool
+
+import (
+	"math/rand/v2"
+	"sync"
+
+	"github.com/presize-dev/presize/pool"
+	"github.com/presize-dev/presize/pool/internal/arrays"
+	"github.com/presize-dev/presize/pool/internal/demand"
+	"github.com/presize-dev/presize/pool/internal/misuse"
+	"github.com/presize-dev/presize/pool/internal/tally"
+)
+
+// A Pool learns the size to start its buffers at. Give each kind of work its own.
+// The zero value is ready, and safe for concurrent use.
+type Pool struct {
+	// Zero clears a buffer's array when it is Put, to its whole capacity. The arrays
+	// that it outgrew are left to the collector as they are.
+	Zero bool
+
+	// Every idle buffer has a small array that is marked as idle.
+	idle  sync.Pool
+	start demand.Start
+	tally tally.Tally
+}
+
+var defaultPool Pool
+
+// Get returns an empty buffer from the default pool.
+func Get() *ByteBuffer { return defaultPool.Get() }
+
+// Put gives a buffer to the default pool.
+func Put(b *ByteBuffer) { defaultPool.Put(b) }
+
+// Stats returns the default pool's. They take in the growth of all pools' buffers.
+func Stats() pool.Stats { return defaultPool.Stats() }
+
+// Get returns an empty buffer.
+func (p *Pool) Get() *ByteBuffer {
+	if misuse.Checking {
+		misuse.Get()
+	}
+	start := p.start.Class()
+	b, ok := p.idle.Get().(*ByteBuffer)
+	// Without its mark, it was written to after Put, or was Put twice at once.
+	if !ok || !isIdle(b.B) {
+		return &ByteBuffer{p.take(start, &p.tally)}
+	}
+	if cap(b.B) < start.Size() {
+		give(b.B)
+		b.B = p.take(start, &p.tally)
+		return b
+	}
+	p.tally.Hit()
+	markInUse(b.B)
+	b.B = b.B[:0]
+	return b
+}
+
+// take clears an array if need be, since it may be from a pool that doesn't.
+func (p *Pool) take(class arrays.Class, t *tally.Tally) []byte {
+	array := take(class.Size(), t)
+	if p.Zero {
+		clear(array[:cap(array)])
+	}
+	markTide(array, p.Zero)
+	return array
+}
+
+// Put gives up a buffer, and the array in its B. Neither may be used again. It
+// ignores nil, and a buffer or an array that is already idle.
+func (p *Pool) Put(b *ByteBuffer) {
+	switch {
+	case b == nil:
+		return
+	case misuse.Checking:
+		misuse.Release(b, b.B)
+		return
+	case isIdle(b.B):
+		p.tally.Drops.Add(1)
+		return
+	}
+	// One that fits a settled size has nothing to teach.
+	size := p.start.Class().Size()
+	if cap(b.B) != size || len(b.B) <= size/2 || !p.start.Settled() || size > arrays.LargestStrong.Size() || p.Zero {
+		p.review(b)
+	}
+	b.B = b.B[:0]
+	markIdle(b.B)
+	p.idle.Put(b)
+}
+
+// review learns from a buffer, and leaves it with a small array.
+func (p *Pool) review(b *ByteBuffer) {
+	const sampleEvery = 32
+	array, start := b.B, p.start.Class()
+	class, length := arrays.Within(cap(array)), len(array)
+	pooled := class >= arrays.Smallest && cap(array) <= arrays.Largest.Size()
+	exact := length > 0 || !pooled
+	if !exact {
+		length = highTide(array, p.Zero)
+	}
+
+	need, sampled := arrays.Fitting(length), rand.Uint32()%sampleEvery == 0
+	wasteful := demand.Oversized(length, cap(array)) || !exact && length < cap(array)
+	if jump := &jumps[start]; need > start && (exact || length == cap(array)) && (sampled || jump.Hopeful()) {
+		jump.Learn(need)
+	}
+	// Under a tide mark, the need may be far less than it seems.
+	if sampled && (exact || length == cap(array) || need < start) {
+		p.start.Learn(need)
+	} else if demand.Oversized(length, start.Size()) {
+		p.start.Ease()
+	}
+
+	if p.Zero {
+		clear(array[:cap(array)])
+	}
+	if !exact {
+		markTide(array, p.Zero)
+	}
+	// An array that only append could grow again is worth some waste.
+	if pooled && class <= arrays.LargestStrong && (class <= start || class <= start+2 && !wasteful) {
+		return
+	}
+	if pooled {
+		give(array)
+	} else if cap(array) > 0 {
+		p.tally.Drops.Add(1)
+	}
+	if start > arrays.LargestStrong {
+		start = arrays.Smallest
+	}
+	b.B = p.take(start, &store.Tally) // which no one reads: this is no Get
+}
+
+// Stats returns the counts so far, and the sizes learnt.
+func (p *Pool) Stats() pool.Stats {
+	start := p.start.Class()
+	s := pool.Stats{Hits: p.tally.Hits(), Misses: p.tally.Misses.Load(), Drops: p.tally.Drops.Load(), StartSize: start.Size()}
+	if jump := jumps[start].Class(); jump > start {
+		s.JumpSize = jump.Size()
+	}
+	return s
+}

@@ -1,0 +1,178 @@
+//go:build !pooldebug && !race
+
+package pool_test
+
+import (
+	"io"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+
+	"github.com/presize-dev/presize/pool"
+	"github.com/presize-dev/presize/pool/bytebufferpool"
+)
+
+// Under the race detector, sync.Pool drops at random.
+
+const kib, mib = 1 << 10, 1 << 20
+
+var chunk = make([]byte, kib)
+
+type buffer interface {
+	io.Writer
+	Reset()
+}
+
+// A load holds the last 256 buffers of one pool.
+type load struct {
+	get   func() buffer
+	put   func(buffer)
+	stats func() pool.Stats
+	reset bool // before each Put
+
+	held [256]buffer
+	next int
+}
+
+func forEachPool(t *testing.T, check func(*testing.T, *load)) {
+	for _, reset := range []bool{false, true} {
+		native, dropIn, suffix := new(pool.Buffers), new(bytebufferpool.Pool), map[bool]string{true: ", reset before Put"}[reset]
+		t.Run("native"+suffix, func(t *testing.T) {
+			check(t, &load{get: func() buffer { return native.Get() }, put: func(b buffer) { native.Put(b.(*pool.Buffer)) }, stats: native.Stats, reset: reset})
+		})
+		t.Run("drop-in"+suffix, func(t *testing.T) {
+			put := func(b buffer) { dropIn.Put(b.(*bytebufferpool.ByteBuffer)) }
+			check(t, &load{get: func() buffer { return dropIn.Get() }, put: put, stats: dropIn.Stats, reset: reset})
+		})
+	}
+}
+
+func (l *load) run(n int, size func() int) {
+	for range n {
+		slot := &l.held[l.next%len(l.held)]
+		if l.next++; *slot != nil {
+			if l.reset {
+				(*slot).Reset()
+			}
+			l.put(*slot)
+		}
+		*slot = l.get()
+		for left := size(); left > 0; left -= kib {
+			_, _ = (*slot).Write(chunk[:min(left, kib)])
+		}
+	}
+}
+
+func memory() (s runtime.MemStats) {
+	runtime.ReadMemStats(&s)
+	return s
+}
+
+func liveHeap() int {
+	runtime.GC()
+	return int(memory().HeapAlloc)
+}
+
+func emptyHeap() int {
+	runtime.GC()
+	return liveHeap()
+}
+
+func TestHugeBuffersAreNotKeptForSmallWork(t *testing.T) {
+	forEachPool(t, func(t *testing.T, l *load) {
+		before := emptyHeap()
+		l.run(600, func() int { return mib })
+		// The drop-in can't see how long a buffer was before its Reset, and so learns slowly.
+		if l.reset {
+			l.run(3000, func() int { return 512 })
+			liveHeap()
+		}
+		var after int
+		for range 2 {
+			l.run(1000, func() int { return 512 })
+			after = liveHeap()
+		}
+		if after-before > mib {
+			t.Errorf("%d bytes are kept, with %+v", after-before, l.stats())
+		}
+		runtime.KeepAlive(l)
+	})
+}
+
+func TestSteadyPayloadsAllocateNothing(t *testing.T) {
+	for _, least := range []int{10, 1000, 20000, 100000} {
+		forEachPool(t, func(t *testing.T, l *load) {
+			random := rand.New(rand.NewPCG(1, 0))
+			size := func() int { return least + random.IntN(least) }
+			l.run(6000, size)
+			before := memory()
+			l.run(2000, size)
+			// A mix of sizes now and then needs one more of some size than it has.
+			after := memory()
+			if allocations := after.Mallocs - before.Mallocs; allocations > 20 && after.TotalAlloc-before.TotalAlloc > uint64(2000*least/20) {
+				t.Errorf("from %d bytes, %d allocations in 2,000 rounds, with %+v", least, allocations, l.stats())
+			}
+		})
+	}
+}
+
+func TestEverLargerRepliesDoNotPileUp(t *testing.T) {
+	forEachPool(t, func(t *testing.T, l *load) {
+		before := emptyHeap()
+		for size := 100 * kib; size < 100*mib; size += size / 3 {
+			b := l.get()
+			_, _ = b.Write(make([]byte, size))
+			l.put(b)
+		}
+		if kept := liveHeap() - before; kept > mib {
+			t.Errorf("%d bytes are kept", kept)
+		}
+		runtime.KeepAlive(l)
+	})
+}
+
+func TestSizesAreLearnt(t *testing.T) {
+	forEachPool(t, func(t *testing.T, l *load) {
+		l.run(5000, func() int { return 6 * kib })
+		if s := l.stats(); s.StartSize != 8*kib || s.Hits < 4000 {
+			t.Errorf("for 6 KiB, %+v", s)
+		}
+		l.run(20000, func() int { return []int{200, 300 * kib}[l.next%100/99] })
+		if s := l.stats(); s.StartSize > 512 || s.JumpSize != 512*kib {
+			t.Errorf("for 200 bytes and now and then 300 KiB, %+v", s)
+		}
+	})
+}
+
+func TestScatteredSizesHoldLittleMoreThanTheyUse(t *testing.T) {
+	forEachPool(t, func(t *testing.T, l *load) {
+		random, before := rand.New(rand.NewPCG(1, 0)), emptyHeap()
+		var sizes [len(l.held)]int
+		l.run(20000, func() int {
+			sizes[l.next%len(sizes)] = int(4 * kib * math.Exp(1.5*random.NormFloat64()))
+			return sizes[l.next%len(sizes)]
+		})
+		used := 0
+		for _, size := range sizes {
+			used += size
+		}
+		if held := liveHeap() - before; held > 4*used {
+			t.Errorf("%d bytes are held for %d", held, used)
+		}
+		runtime.KeepAlive(l)
+	})
+}
+
+func TestGetAndPutAllocateNothing(t *testing.T) {
+	var slices pool.Slices
+	var objects pool.Objects[[100]int]
+	for _, size := range []int{0, 1000, mib} {
+		if n := testing.AllocsPerRun(1000, func() { _, loan := slices.Get(size); slices.Put(loan); objects.Put(objects.Get()) }); n != 0 {
+			t.Errorf("%v allocations for %d bytes", n, size)
+		}
+	}
+	if s := slices.Stats(); s.Hits+s.Misses > 3003 || s.Hits+s.Misses < 3003-2*31 || s.Misses > 10 {
+		t.Errorf("%+v", s)
+	}
+}

@@ -1,0 +1,44 @@
+// Package pool reuses objects, byte slices and buffers, and keeps no more of them
+// than are in demand.
+//
+//   - [Objects] is a typed [sync.Pool].
+//   - [Slices] is for bytes whose number is known beforehand.
+//   - [Buffers] is for bytes whose number is not.
+//
+// The zero value of each is ready, and safe for concurrent use. Set its fields
+// before the first use, and don't copy it afterwards. Give each kind of work a pool
+// of its own.
+//
+// An idle array of over 16 KiB is reused until the next garbage collection, which
+// frees it, but for the last three of up to 1 MiB while those are in demand. Anything else is freed by the second collection that finds it idle.
+//
+// # When not to pool
+//
+// Don't pool what the compiler keeps on the stack, what is smaller than about 64
+// bytes, what one goroutine can simply keep and reuse, or what has no single owner
+// who knows when it is done. Pool only where a profile shows the allocation.
+//
+// # Finding misuse
+//
+// Nothing may be used after Put, nor any view of it. Under the build tag pooldebug,
+// nothing is reused and released bytes are overwritten with 0xDB. A second Put, or
+// a use of a released Buffer, panics with the places of both calls.
+package pool
+
+import "github.com/presize-dev/presize/pool/internal/tally"
+
+// Stats is what a pool has done so far. For [Slices] and [Buffers], Hits may be short
+// by up to 48 for each array or buffer, since each counts its own and hands them in.
+type Stats struct {
+	Hits   uint64 // Gets, and growths of a buffer, that reused memory
+	Misses uint64 // those that allocated
+	Drops  uint64 // Puts that kept nothing: refused, repeated, or over 64 MiB
+
+	// StartSize is the capacity that a buffer starts with, and JumpSize the one that
+	// it moves to on outgrowing that. It is 0 while buffers end at no one size.
+	StartSize, JumpSize int
+}
+
+func statsOf(t *tally.Tally) Stats {
+	return Stats{Hits: t.Hits(), Misses: t.Misses.Load(), Drops: t.Drops.Load()}
+}

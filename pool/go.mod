@@ -1,0 +1,3 @@
+module github.com/presize-dev/presize/pool
+
+go 1.24

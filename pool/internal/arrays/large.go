@@ -1,0 +1,65 @@
+package arrays
+
+import "weak"
+
+// A ticket stands in the pool for a large array. A sync.Pool would hold the array
+// itself through a collection, and so keep the peak of demand and not its level.
+type ticket struct{ array weak.Pointer[Array] }
+
+// A keeper sees the last few large arrays through a collection, since demand that
+// comes and goes is about to want some of them. There is about one for each P.
+type keeper struct {
+	arrays [3]*Array
+	puts   int // since the last Get
+}
+
+const (
+	largestKept = 1 << 20
+
+	// After this many Puts with no Get, demand has gone.
+	ebb = 16
+)
+
+func (s *Store) keeper() *keeper {
+	if k, ok := s.keepers.Get().(*keeper); ok {
+		return k
+	}
+	return new(keeper)
+}
+
+func (s *Store) idleLarge(class Class) *Array {
+	if class > Largest {
+		return nil
+	}
+	k := s.keeper()
+	k.puts = 0
+	s.keepers.Put(k)
+	for {
+		t, ok := s.classes[class].Get().(*ticket)
+		if !ok {
+			return nil
+		}
+		if a := t.array.Value(); a != nil && a.Claim() {
+			return a
+		}
+	}
+}
+
+func (s *Store) putLarge(a *Array, class Class) {
+	if cap(a.Data) > Largest.Size() {
+		s.Tally.Drops.Add(1)
+		return
+	}
+	k := s.keeper()
+	if k.puts++; k.puts > ebb || cap(a.Data) > largestKept {
+		clear(k.arrays[:])
+	} else {
+		k.arrays = [...]*Array{a, k.arrays[0], k.arrays[1]}
+	}
+	s.keepers.Put(k)
+
+	if a.ticket == nil {
+		a.ticket = &ticket{weak.Make(a)}
+	}
+	s.classes[class].Put(a.ticket)
+}

@@ -1,0 +1,107 @@
+// Package demand learns from the lengths that buffers end at: how large to start
+// one, and how far to move one that outgrows that.
+//
+// Each estimate is one word, which stops changing while lengths are steady. A race
+// loses a sample.
+package demand
+
+import (
+	"sync/atomic"
+
+	"github.com/presize-dev/presize/pool/internal/arrays"
+)
+
+// Start tracks the class that half of the lengths fit, or four in five where they
+// lie close together. Its zero value is at Usual.
+type Start struct {
+	level atomic.Int32 // in steps from the middle of Usual
+}
+
+// Usual is the class to start at when nothing is known.
+const Usual arrays.Class = 10
+
+const steps = 32 // to a class
+
+// Class returns the estimate.
+func (s *Start) Class() arrays.Class { return classAt(s.level.Load()) }
+
+func classAt(level int32) arrays.Class {
+	return arrays.Class((level + int32(Usual)*steps + steps/2) / steps)
+}
+
+// Settled reports whether a length of the estimated class would change nothing.
+func (s *Start) Settled() bool { return s.level.Load()%steps == 0 }
+
+// Learn moves the estimate a step towards a class.
+func (s *Start) Learn(need arrays.Class) {
+	level := s.level.Load()
+	class, middle := classAt(level), int32(min(need, arrays.Largest)-Usual)*steps
+	switch {
+	case level == middle:
+	case level < middle:
+		s.level.Store(min(level+4, middle))
+	case need < class-1:
+		s.level.Store(level - 4)
+	default:
+		s.level.Store(level - 1)
+	}
+}
+
+// Ease lowers the estimate a little. It is for every length that is Oversized, so
+// that a fall shows at once, and weighs less than a sample as there are more of them.
+func (s *Start) Ease() { s.level.Store(max(s.level.Load()-1, 0)) }
+
+// Oversized reports whether a buffer wasted most of a sizable array.
+func Oversized(length, capacity int) bool { return capacity >= 4<<10 && length <= capacity/8 }
+
+// Jump tracks the class that buffers nearly always end at once they outgrow their
+// start. Its zero value knows of none.
+type Jump struct {
+	word atomic.Uint32 // a class, times 256, plus the trust in it
+}
+
+const trusted, mostTrust = 5, 16
+
+// Class returns the estimate, or 0.
+func (j *Jump) Class() arrays.Class {
+	if word := j.word.Load(); word%256 >= trusted {
+		return arrays.Class(word / 256)
+	}
+	return 0
+}
+
+// Spend is Class for a buffer that may never come back to be learnt from. It takes
+// some trust, which Learn repays.
+func (j *Jump) Spend() arrays.Class {
+	word := j.word.Load()
+	if word%256 < trusted {
+		return 0
+	}
+	j.word.Store(word - 1)
+	return arrays.Class(word / 256)
+}
+
+// Hopeful reports whether every length is worth learning from. While they are
+// scattered, a sample of them will do.
+func (j *Jump) Hopeful() bool { return j.word.Load()%256 > 0 }
+
+// Learn takes the class that one such buffer needed.
+func (j *Jump) Learn(need arrays.Class) {
+	old := j.word.Load()
+	class, trust := arrays.Class(old/256), old%256
+	switch {
+	case need > arrays.Largest:
+		trust = 0
+	case need == class:
+		trust = min(trust+2, mostTrust)
+	case trust == 0:
+		class = need
+	case need < class-1:
+		trust = 0 // a jump would have wasted most of the array
+	default:
+		trust /= 4
+	}
+	if word := uint32(class)*256 + trust; word != old {
+		j.word.Store(word)
+	}
+}

@@ -1,0 +1,60 @@
+package pool
+
+import (
+	"sync"
+	"unsafe"
+
+	"github.com/presize-dev/presize/pool/internal/misuse"
+	"github.com/presize-dev/presize/pool/internal/tally"
+)
+
+// Objects is a pool of pointers to T.
+type Objects[T any] struct {
+	// New makes an object when none is idle. If it is nil, that is new(T).
+	New func() *T
+
+	// Reset readies an object for its next owner, when it is Put. If it is nil, the
+	// next owner finds the object as the last one left it.
+	Reset func(*T)
+
+	// Keep, unless it is nil, can refuse an object, such as one that has grown too
+	// large. It is asked before Reset.
+	Keep func(*T) bool
+
+	idle  sync.Pool
+	tally tally.Tally
+}
+
+// Get returns an idle object, or a new one.
+func (p *Objects[T]) Get() *T {
+	if x, ok := p.idle.Get().(*T); ok {
+		p.tally.Hit()
+		return x
+	}
+	p.tally.Misses.Add(1)
+	if p.New != nil {
+		return p.New()
+	}
+	return new(T)
+}
+
+// Put gives up an object. It ignores nil. An object has no room for a mark, so a
+// second Put is noticed only if it comes straight after the first, on the same CPU.
+func (p *Objects[T]) Put(x *T) {
+	switch {
+	case x == nil || unsafe.Sizeof(*x) == 0:
+	case misuse.Checking:
+		misuse.Release(x)
+		*x = *new(T)
+	case p.tally.Repeats(uintptr(unsafe.Pointer(x))) || p.Keep != nil && !p.Keep(x):
+		p.tally.Drops.Add(1)
+	default:
+		if p.Reset != nil {
+			p.Reset(x)
+		}
+		p.idle.Put(x)
+	}
+}
+
+// Stats returns the counts so far.
+func (p *Objects[T]) Stats() Stats { return statsOf(&p.tally) }
