@@ -52,7 +52,8 @@ func printContainers(b *builder) error {
 	for _, r := range slices.Concat(hintedRows, libraryRows) {
 		plan := containerPlan(bin, r, r.name)
 		if slices.Contains(hintedRows, r) {
-			plan.Arms = append(plan.Arms, compare.Arm{Name: "hint", Binary: bin.stock, Args: append([]string{"-hint"}, plan.Arms[0].Args...)})
+			// In the same binary, its loop has the same luck with cache lines.
+			plan.Arms = append(plan.Arms, compare.Arm{Name: "hint", Binary: bin.sized, Settings: "off", Args: append([]string{"-hint"}, plan.Arms[0].Args...)})
 		}
 		result, err := compare.Run(b.ctx, plan)
 		if err != nil {
@@ -80,8 +81,7 @@ func bytesRatio(bin binaries, r row) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		words := strings.Fields(string(out))
-		if perOperation[i], err = strconv.ParseFloat(words[slices.Index(words, "B/op")-1], 64); err != nil {
+		if perOperation[i], err = benchmarkValue(out, "B/op"); err != nil {
 			return 0, err
 		}
 	}

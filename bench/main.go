@@ -37,6 +37,7 @@ var otherTables = []struct {
 	{"containers", printContainers},
 	{"mixes", printMixes},
 	{"heaps", printHeaps},
+	{"pools", printPools},
 	{"rebuild", printRebuild},
 	{"recording", printRecording},
 	{"reporting", printReporting},
@@ -150,4 +151,14 @@ func output(env []string, argv ...string) ([]byte, error) {
 		return nil, fmt.Errorf("%v: %w", cmd, err)
 	}
 	return out, nil
+}
+
+// benchmarkValue reads one figure from a line in Go's benchmark format.
+func benchmarkValue(line []byte, unit string) (float64, error) {
+	words := strings.Fields(string(line))
+	i := slices.Index(words, unit)
+	if i < 1 {
+		return 0, fmt.Errorf("no %s in %q", unit, line)
+	}
+	return strconv.ParseFloat(words[i-1], 64)
 }

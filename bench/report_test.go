@@ -4,10 +4,13 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/presize-dev/presize/internal/e2e"
+	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/vet"
 )
 
 func TestTheFirstFindingInRealLibraries(t *testing.T) {
@@ -32,6 +35,30 @@ func TestTheFirstFindingInRealLibraries(t *testing.T) {
 		}
 		if first := report.Findings[0]; !strings.HasPrefix(first.Kind+" "+first.Function, want) {
 			t.Errorf("in %s, the first finding is %v", workload, first)
+		}
+	}
+}
+
+func TestVetsFirstFindingsCoverMostRegrowth(t *testing.T) {
+	for workload, library := range map[string]string{"yaml": "gopkg.in/yaml.v3", "goccy": "github.com/goccy/go-yaml/...", "gofmt": "go/format"} {
+		dir := t.TempDir()
+		if _, err := output(nil, e2e.Presize(), "profile", "-o", dir, "run", "./workload", "-n", "30", workload); err != nil {
+			t.Fatal(err)
+		}
+		var report growth.Report
+		var result vet.Result
+		whole, _ := e2e.Command(nil, e2e.Presize(), "report", "-format=json", dir).Output()
+		found, _ := e2e.Command(nil, e2e.Presize(), "vet", "-format=json", "-profile", dir, library).Output()
+		if err := errors.Join(json.Unmarshal(whole, &report), json.Unmarshal(found, &result)); err != nil {
+			t.Fatal(err)
+		}
+		var covered int64
+		for _, f := range result.Findings[:min(5, len(result.Findings))] {
+			covered += f.Cost.Copied
+		}
+		share := float64(covered) / float64(report.Slices.Copied+report.Maps.Copied)
+		if t.Logf("%s: %.2f", library, share); share < 0.5 {
+			t.Errorf("in %s, they cover %.2f of the regrown bytes:\n%s", library, share, found)
 		}
 	}
 }

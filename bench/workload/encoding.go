@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	goccy "github.com/goccy/go-yaml"
 	"gopkg.in/yaml.v3"
 )
 
@@ -51,25 +52,21 @@ func fanOutJSON(n int) error {
 	return nil
 }
 
-func xmlRoundTrip(n int) error {
+func largeRoundTrips(n, pairs int, marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) error {
 	large := smallOrder
-	large.Items = slices.Repeat(large.Items, 25)
+	large.Items = slices.Repeat(large.Items, pairs)
 	for range n {
-		if err := roundTrip(&large, xml.Marshal, xml.Unmarshal); err != nil {
+		if err := roundTrip(&large, marshal, unmarshal); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// yamlRoundTrip's document has 3,000 lines.
-func yamlRoundTrip(n int) error {
-	large := smallOrder
-	large.Items = slices.Repeat(large.Items, 500)
-	for range n {
-		if err := roundTrip(&large, yaml.Marshal, yaml.Unmarshal); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func xmlRoundTrip(n int) error { return largeRoundTrips(n, 25, xml.Marshal, xml.Unmarshal) }
+
+// Each YAML document has 3,000 lines.
+
+func yamlRoundTrip(n int) error { return largeRoundTrips(n, 500, yaml.Marshal, yaml.Unmarshal) }
+
+func goccyRoundTrip(n int) error { return largeRoundTrips(n, 500, goccy.Marshal, goccy.Unmarshal) }

@@ -23,6 +23,8 @@ var workloads = map[string]func(n int) error{
 	"deep":     deepTimeNow,
 	"empty":    emptyGoroutines,
 	"yaml":     yamlRoundTrip,
+	"goccy":    goccyRoundTrip,
+	"gofmt":    formatSource,
 	"sort":     sortInPlace,
 	"xml":      xmlRoundTrip,
 	"html":     parseHTML,

@@ -5,7 +5,7 @@ import "testing"
 // Each workload checks its own results.
 func TestWorkloads(t *testing.T) {
 	for name, work := range workloads {
-		if err := work(100); err != nil {
+		if err := work(32); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -10,6 +10,9 @@ import (
 	"io"
 	"os"
 
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/presize-dev/presize/analysis/suite"
 	"github.com/presize-dev/presize/internal/process"
 	"github.com/presize-dev/presize/internal/report"
 	"github.com/presize-dev/presize/internal/toolexec"
@@ -29,6 +32,9 @@ Usage:
                  run PACKAGE [ARGS] | test -bench PATTERN [PACKAGE]
   presize lab [-format text|json|html] [-o FILE] [-gcflags FLAGS]
                  [limits|cliffs|unwind|append|buffers|breakeven]...
+  presize vet [-fix|-diff] [-profile DIR|PROFILE] [-format text|json|sarif]
+                 [-o FILE] [-tags TAGS] [-explain NAME] [packages]
+                                                 find memory mistakes in source
   presize version [BINARY]                       and whether BINARY is patched
 
 SETTINGS is a list such as stacks=0,minstack=8k. The PRESIZE environment
@@ -66,6 +72,9 @@ func (e usageError) Unwrap() error { return e.error }
 func wrongCall(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 func main() {
+	if isVetTool(os.Args[1:]) {
+		unitchecker.Main(suite.Source()...)
+	}
 	os.Exit(exitCode(run(os.Args[1:], os.Stdout, os.Stderr), os.Stdout, os.Stderr))
 }
 
@@ -137,6 +146,8 @@ func run(args []string, stdout, stderr io.Writer) error {
 		return runCompare(rest, set, stdout, stderr)
 	case "lab":
 		return runLab(rest, stdout, stderr)
+	case "vet":
+		return runVet(rest, stdout, stderr)
 	case "version":
 		return printVersion(rest, stdout)
 	case "help":

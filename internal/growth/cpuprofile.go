@@ -282,3 +282,22 @@ func (p *cpuProfile) frames(stack []*profile.Location) []recording.Frame {
 	}
 	return list
 }
+
+// addLines counts a sample once for a line, however often that recurs in it.
+func (p *cpuProfile) addLines(lines map[Place]int64) {
+	countedIn := map[*location]*profile.Sample{}
+	nanos := map[*location]int64{}
+	for _, s := range p.Sample {
+		for _, l := range s.Location {
+			if loc := p.locations[l]; countedIn[loc] != s {
+				countedIn[loc] = s
+				nanos[loc] += s.Value[p.nanosAt]
+			}
+		}
+	}
+	for loc, n := range nanos {
+		for _, frame := range loc.frames {
+			lines[placeOf(frame)] += n
+		}
+	}
+}

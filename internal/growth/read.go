@@ -19,6 +19,7 @@ import (
 type Reader struct {
 	Binary   *frames.Binary            // optional
 	Pprof    *recording.ProfileBuilder // if set, it is given every call stack
+	Lines    map[Place]int64           // if set, it is given a CPU profile's time in and under each line
 	Progress io.Writer
 
 	// Skipped has an error for each recording that was torn, and left out.
@@ -99,6 +100,9 @@ func (r *Reader) add(data []byte, alone bool) error {
 	}
 	if err != nil {
 		return err
+	}
+	if r.Lines != nil {
+		p.addLines(r.Lines)
 	}
 	p.mergeInto(m, func(e *recording.Event) {
 		m.addEvent(e)

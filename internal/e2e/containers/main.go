@@ -37,7 +37,7 @@ type point struct{ x, y, z int64 }
 func fillSlice(n int) any {
 	var s []point
 	for i := range int64(n) {
-		s = append(s, point{x: i})
+		s = append(s, point{i, i, i})
 	}
 	return s
 }
@@ -51,13 +51,16 @@ func fillMap(n int) any {
 	return m
 }
 
-var kept []byte
+var (
+	kept []byte
+	last any
+)
 
 // steady has containers that always end at one size.
 var steady = map[string]func(){
-	"slice":     func() { fillSlice(3000) },
-	"map":       func() { fillMap(600) },
-	"large map": func() { fillMap(6000) },
+	"slice":     func() { last = fillSlice(3000) },
+	"map":       func() { last = fillMap(600) },
+	"large map": func() { last = fillMap(6000) },
 	"1 KiB": func() {
 		kept = nil
 		for i := range 1024 {
@@ -127,6 +130,7 @@ func allocations() {
 			fill()
 		}
 		after := heapStats()
+		runtime.KeepAlive(last)
 		results[name] = int(after.Mallocs-before.Mallocs) / containers
 		results[name+" bytes"] = int(after.TotalAlloc-before.TotalAlloc) / containers
 	}
@@ -200,8 +204,7 @@ func alias() {
 	results["wrong"] = 0
 	for range 20 {
 		kept = append([]byte(nil), "usr/bin/"...)
-		first, second := append(kept, 'a'), append(kept, 'b')
-		if bytes.Equal(first, second) {
+		if bytes.Equal(append(kept, 'a'), append(kept, 'b')) {
 			results["wrong"]++
 		}
 	}

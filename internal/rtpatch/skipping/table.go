@@ -42,7 +42,7 @@ const (
 
 func (p plan) target() uintptr { return uintptr(p & (stale - 1)) }
 
-// Always, in place of a random number, makes a probe where nothing is skipped.
+// Always is the random number that makes a probe where nothing is skipped.
 const Always = 0
 
 func (p plan) mask() uint32 { return uint32(p>>maskShift) & (1<<(tagShift-maskShift) - 1) }

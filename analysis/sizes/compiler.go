@@ -1,0 +1,134 @@
+// Package sizes finds large variables that cost more than they seem to. Its rules
+// run the compiler on a package that has any, and report what that decided. So they
+// need the go command, and take their build flags from GOFLAGS.
+package sizes
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"go/token"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+)
+
+// compiler gives the rules one compilation to share. None is made until one asks.
+var compiler = &analysis.Analyzer{
+	Name:       "compiled",
+	Doc:        "ask the compiler what it did with a package",
+	ResultType: reflect.TypeFor[func() *decisions](),
+	Run: func(pass *analysis.Pass) (any, error) {
+		return sync.OnceValue(func() *decisions { return decide(pass) }), nil
+	},
+}
+
+// decisions are the compiler's. If it failed, there are none.
+type decisions struct {
+	fset      *token.FileSet
+	onHeap    map[place]bool
+	tooLarge  map[place]bool
+	frames    map[place]int64 // by the line that a function starts on
+	temporary map[place]bool  // lines that use one in the frame
+}
+
+// A place has no folder, since the compiler spells those in several ways.
+type place struct {
+	file         string
+	line, column int
+}
+
+func (d *decisions) at(pos token.Pos) place {
+	p := d.fset.Position(pos)
+	return place{filepath.Base(p.Filename), p.Line, p.Column}
+}
+
+func (d *decisions) lineOf(pos token.Pos) place {
+	p := d.at(pos)
+	return place{p.file, p.line, 0}
+}
+
+var (
+	remark      = regexp.MustCompile(`^(.+\.go):(\d+):(\d+): (.*)`)
+	instruction = regexp.MustCompile(`^\t0x\w+ \d+ \((.+\.go):(\d+)(?:\[.*\])?\)\t(\w+)\t(.*)`)
+	frameSize   = regexp.MustCompile(`, \$(\d+)-\d+$`)
+)
+
+func placeIn(match []string, column string) place {
+	line, _ := strconv.Atoi(match[2]) // digits, by the patterns
+	n, _ := strconv.Atoi(column)
+	return place{filepath.Base(match[1]), line, n}
+}
+
+func decide(pass *analysis.Pass) *decisions {
+	return parseDecisions(pass.Fset, compile(pass, "-m=2 -S", nil))
+}
+
+func parseDecisions(fset *token.FileSet, output string) *decisions {
+	d := &decisions{fset, map[place]bool{}, map[place]bool{}, map[place]int64{}, map[place]bool{}}
+	for line := range strings.Lines(output) {
+		line = strings.TrimRight(line, "\r\n")
+		switch {
+		case strings.Contains(line, "too large for stack") || strings.Contains(line, " to heap"):
+			if match := remark.FindStringSubmatch(line); match != nil {
+				at := placeIn(match, match[3])
+				d.onHeap[at], d.tooLarge[at] = true, d.tooLarge[at] || strings.HasSuffix(strings.Split(line, ") at ")[0], "(too large for stack")
+			}
+		case strings.Contains(line, "\tTEXT\t") || strings.Contains(line, "autotmp"):
+			match := instruction.FindStringSubmatch(line)
+			if match == nil {
+				continue
+			}
+			at := placeIn(match, "0")
+			if size := frameSize.FindStringSubmatch(match[4]); size != nil && match[3] == "TEXT" {
+				bytes, _ := strconv.ParseInt(size[1], 10, 64)
+				d.frames[at] = max(d.frames[at], bytes)
+			} else {
+				d.temporary[at] = true
+			}
+		}
+	}
+	return d
+}
+
+// compile returns what the compiler says of a package, with some files replaced or
+// added. go keeps that in its cache, along with the code.
+func compile(pass *analysis.Pass, flags string, files map[string][]byte) string {
+	dir := filepath.Dir(pass.Fset.Position(pass.Files[0].Package).Filename)
+	scratch, err := os.MkdirTemp("", "presize-vet")
+	if err != nil {
+		return ""
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+
+	// go list compiles, and unlike go build doesn't link.
+	args := []string{"list", "-export", "-gcflags=" + flags}
+	if len(files) > 0 {
+		overlay := map[string]string{}
+		for name, text := range files {
+			overlay[filepath.Join(dir, name)] = filepath.Join(scratch, name)
+			if os.WriteFile(filepath.Join(scratch, name), text, 0o666) != nil {
+				return ""
+			}
+		}
+		list, _ := json.Marshal(map[string]any{"Replace": overlay})
+		if os.WriteFile(filepath.Join(scratch, "overlay"), list, 0o666) != nil {
+			return ""
+		}
+		args = append(args, fmt.Sprint("-overlay=", filepath.Join(scratch, "overlay")))
+	}
+	var remarks bytes.Buffer
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Stderr = dir, &remarks
+	if cmd.Run() != nil {
+		return ""
+	}
+	return remarks.String()
+}

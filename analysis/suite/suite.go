@@ -1,0 +1,24 @@
+// Package suite lists presize's analyzers, for a driver such as multichecker.
+package suite
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/presize-dev/presize/analysis/loops"
+	"github.com/presize-dev/presize/analysis/pools"
+	"github.com/presize-dev/presize/analysis/sizes"
+)
+
+// Source returns the analyzers that need only the source.
+func Source() []*analysis.Analyzer {
+	return []*analysis.Analyzer{
+		pools.UseAfterPut, pools.DoublePut, pools.NoReset,
+		loops.Reserve, loops.CopyLoop, loops.LoopBuffer,
+		pools.PutValue, pools.UnboundedPut, pools.SmallPool,
+	}
+}
+
+// All returns those, and the ones that run the compiler.
+func All() []*analysis.Analyzer {
+	return append(Source(), sizes.HeapLocal, sizes.LargeLocal, sizes.RangeCopy)
+}

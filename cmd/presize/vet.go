@@ -1,0 +1,148 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/vet"
+)
+
+// isVetTool reports whether the caller is go vet -vettool or go fix -fixtool.
+func isVetTool(args []string) bool {
+	if len(args) == 0 || slices.ContainsFunc(args[:len(args)-1], func(arg string) bool { return !strings.HasPrefix(arg, "-") }) {
+		return false
+	}
+	last := args[len(args)-1]
+	return last == "-V=full" || last == "-flags" || strings.HasSuffix(last, ".cfg")
+}
+
+func runVet(args []string, stdout, stderr io.Writer) error {
+	flags := newFlagSet()
+	out := outputFlags(flags, "text", "json", "sarif")
+	fix, diff := flags.Bool("fix", false, ""), flags.Bool("diff", false, "")
+	explain, tags := flags.String("explain", "", ""), flags.String("tags", "", "")
+	var profiles []string
+	flags.Func("profile", "", func(path string) error { profiles = append(profiles, path); return nil })
+	patterns, err := parseAnywhere(flags, args)
+	if err != nil {
+		return err
+	}
+	if err := out.check(); err != nil {
+		return err
+	}
+	switch {
+	case *explain != "":
+		return explainRule(*explain, stdout)
+	case *diff && (*fix || out.format != "text"):
+		return wrongCall("-diff goes with neither -fix nor -format")
+	case len(patterns) == 0:
+		patterns = []string{"."}
+	}
+	if err := addTags(*tags); err != nil {
+		return err
+	}
+
+	result, err := checkSource(patterns, profiles, stderr)
+	if err != nil {
+		return err
+	}
+	var changes []vet.Change
+	if *fix || *diff {
+		if changes, err = result.Changes(); err != nil {
+			return err
+		}
+	}
+	if *fix {
+		applyFixes(result, changes, stderr)
+	}
+	for _, text := range result.Errors {
+		for line := range strings.Lines(text) {
+			fmt.Fprintln(stderr, report.Plain(strings.TrimRight(line, "\n")))
+		}
+	}
+	for _, text := range result.Warnings {
+		fmt.Fprintf(stderr, "presize: warning: %s\n", text)
+	}
+	err = out.write(stdout, func(w io.Writer, _ int) error {
+		switch {
+		case *diff:
+			return report.VetDiff(w, changes)
+		case out.format == "json":
+			return report.JSON(w, result)
+		case out.format == "sarif":
+			return report.VetSARIF(w, result, version())
+		}
+		return report.VetText(w, result)
+	})
+	if err == nil && (len(result.Errors) > 0 || len(changes) > 0 && *diff || len(result.Findings) > 0 && !*diff) {
+		return &process.ExitError{Code: 1}
+	}
+	return err
+}
+
+// addTags goes through GOFLAGS, which the rules that run the compiler see too.
+func addTags(tags string) error {
+	if tags == "" {
+		return nil
+	}
+	goflags, err := gocmd.GOFLAGS()
+	if err != nil {
+		return err
+	}
+	return os.Setenv("GOFLAGS", goflags+" -tags="+strings.Join(strings.Fields(strings.ReplaceAll(tags, ",", " ")), ","))
+}
+
+func checkSource(patterns, profiles []string, stderr io.Writer) (*vet.Result, error) {
+	if len(profiles) == 0 {
+		return vet.Check(patterns)
+	}
+	reader := growth.Reader{Progress: stderr, Lines: map[growth.Place]int64{}}
+	profile, err := reader.Read(profiles)
+	if err != nil {
+		return nil, err
+	}
+	result, err := vet.Check(patterns)
+	if err != nil {
+		return nil, err
+	}
+	for _, skipped := range reader.Skipped {
+		result.Warnings = append(result.Warnings, "skipped "+report.Plain(skipped.Error()))
+	}
+	result.Weigh(profile, reader.Lines)
+	return result, nil
+}
+
+// applyFixes leaves in result what is still to do.
+func applyFixes(result *vet.Result, changes []vet.Change, stderr io.Writer) {
+	for _, c := range changes {
+		if err := c.Write(); err != nil {
+			result.Errors = append(result.Errors, "presize: not fixed: "+err.Error())
+			continue
+		}
+		result.Forget(c)
+		fmt.Fprintf(stderr, "presize: fixed %d in %s\n", len(c.Fixed), report.Plain(report.Nearby(c.File)))
+	}
+}
+
+func explainRule(name string, stdout io.Writer) error {
+	rules := vet.Rules()
+	i := slices.IndexFunc(rules, func(a *analysis.Analyzer) bool { return strings.EqualFold(a.Name, strings.TrimSpace(name)) })
+	if i < 0 {
+		var names []string
+		for _, a := range rules {
+			names = append(names, a.Name)
+		}
+		return wrongCall("-explain %s: want one of %s", name, strings.Join(names, ", "))
+	}
+	_, err := fmt.Fprintf(stdout, "%s: %s\n", rules[i].Name, rules[i].Doc)
+	return err
+}

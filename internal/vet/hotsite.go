@@ -1,0 +1,115 @@
+package vet
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/ignore"
+)
+
+// HotSite describes the findings that come from a profile alone.
+var HotSite = &analysis.Analyzer{Name: "hotsite", Doc: `a profile shows much growth where no other rule matches
+
+The size is known only at run time, so the remedy depends on what grows:
+
+	a small local slice     the stack: var room [64]T; s := room[:0]
+	a larger one, or a map  a capacity or a hint, if you know a safe one
+	a field                 reuse: keep the struct, and reslice to [:0]
+	a buffer                a pool, such as pool.Buffers
+	a dependency's slice    slices=1, once its tests pass with shake=1
+	a stack                 presize build
+
+It is reported only with -profile, and may be in a package that is only imported.`}
+
+// A hotSite is all the growth of one kind on one line.
+type hotSite struct {
+	site
+	Cost
+	sample    *growth.Finding // the costliest
+	firsts    int64
+	explained bool
+}
+
+// growthAt returns what a line appends to or inserts into, if anything, and its statement.
+func (r *Result) growthAt(s site) (container ast.Expr, stmt ast.Stmt) {
+	for node := range ast.Preorder(s.file.Decls[r.functionAt(s.file, s.line)]) {
+		inner, ok := node.(ast.Stmt)
+		if _, block := node.(*ast.BlockStmt); !ok || block || r.fset.Position(node.Pos()).Line > s.line || r.fset.Position(node.End()).Line < s.line {
+			continue
+		}
+		stmt, container = inner, nil
+		set, ok := node.(*ast.AssignStmt)
+		if !ok {
+			continue
+		}
+		if call, ok := set.Rhs[0].(*ast.CallExpr); ok && types.ExprString(call.Fun) == "append" {
+			container = set.Lhs[0]
+		} else if element, ok := set.Lhs[0].(*ast.IndexExpr); ok {
+			container = element.X
+		}
+	}
+	return container, stmt
+}
+
+func (r *Result) grownAt(s site) string {
+	if container, _ := r.growthAt(s); container != nil {
+		return types.ExprString(container)
+	}
+	return ""
+}
+
+func (r *Result) addHotSite(h *hotSite) {
+	if ignored, hasReason := ignore.On(r.fset, h.file, h.line, HotSite.Name); ignored && hasReason {
+		return
+	}
+	container, stmt := r.growthAt(h.site)
+	f := &Finding{Rule: HotSite.Name, Category: "cost", File: h.name, Line: h.line, Column: 1, EndLine: h.line, Cost: &h.Cost}
+	if stmt != nil && r.fset.Position(stmt.Pos()).Line == h.line {
+		f.Column = r.fset.Position(stmt.Pos()).Column
+	}
+	subject := map[string]string{growth.Slice: "a slice or buffer", growth.Map: "a map", growth.Stack: "the stack of each goroutine"}[h.sample.Kind]
+	if container != nil && h.sample.Kind != growth.Stack {
+		subject = types.ExprString(container)
+	}
+	f.Message = fmt.Sprintf("%s grows here%s: %s", subject, h.sizes(), h.remedy(container))
+	r.Findings = append(r.Findings, f)
+}
+
+func (h *hotSite) sizes() string {
+	switch kind := h.sample.Kind; {
+	case kind == growth.Stack && h.sample.Goroutines.Needed > 0:
+		return fmt.Sprintf(", to %d KiB", h.sample.Goroutines.Needed>>10)
+	case h.Largest == 0:
+		return "" // a CPU profile has none
+	case kind == growth.Map:
+		return fmt.Sprintf(", past %d entries", h.Largest-1)
+	}
+	return fmt.Sprintf(", to a capacity of %d (%d bytes)", h.Largest/max(h.sample.Unit, 1), h.Largest)
+}
+
+func (h *hotSite) remedy(container ast.Expr) string {
+	const fitsStack = 1 << 10
+	_, local := container.(*ast.Ident)
+	switch kind := h.sample.Kind; {
+	case kind == growth.Stack:
+		return "presize build starts it at that size"
+	case kind == growth.Map && isOwn(h.pkg):
+		return "give it a size hint, or clear and reuse it; presize build learns a steady size"
+	case kind == growth.Map:
+		return "it is in a dependency, and presize build learns a steady size"
+	case !isOwn(h.pkg):
+		return "it is in a dependency, so try slices=1"
+	case container == nil || strings.HasPrefix(types.ExprString(container), "*"):
+		return "take it from a pool, or try slices=1"
+	case local && h.Largest > 0 && h.Largest <= fitsStack:
+		return "start it in an array on the stack, or give it that capacity"
+	case local:
+		return "give it a capacity if you know a safe one, or try slices=1"
+	}
+	return "reuse it, or give it a capacity if you know a safe one, or try slices=1"
+}

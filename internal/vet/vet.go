@@ -1,0 +1,142 @@
+// Package vet runs the analyzers on packages, weighs their findings by a profile,
+// and applies their fixes.
+package vet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/token"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/presize-dev/presize/analysis/suite"
+)
+
+// Version is that of the JSON form of a Result. Users keep these files: fields may be
+// added, but any other change needs a new version.
+const Version = 1
+
+// A Result is all that was found.
+type Result struct {
+	Version  int        `json:"version"`
+	Findings []*Finding `json:"findings"`           // the bugs first
+	Errors   []string   `json:"errors,omitempty"`   // of packages that were not checked
+	Warnings []string   `json:"warnings,omitempty"` // about the profile
+
+	fset     *token.FileSet
+	roots    []*packages.Package
+	packages []*packages.Package // with all that they import
+}
+
+// A Finding is one mistake.
+type Finding struct {
+	Rule     string `json:"rule"`
+	Category string `json:"category"` // "bug" or "cost"
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Column   int    `json:"column"`
+	EndLine  int    `json:"end_line"`
+	Message  string `json:"message"`
+	Cost     *Cost  `json:"cost,omitempty"`
+	Fix      []Edit `json:"fix,omitempty"`
+}
+
+// An Edit replaces the bytes of a finding's file from Start up to End.
+type Edit struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
+}
+
+// Check analyses the packages that some patterns match.
+func Check(patterns []string) (*Result, error) {
+	config := &packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Fset: token.NewFileSet()}
+	roots, err := packages.Load(config, patterns...)
+	if err != nil {
+		return nil, fmt.Errorf("loading packages: %w", err)
+	}
+	if len(roots) == 0 {
+		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
+	}
+	r := &Result{Version: Version, Findings: []*Finding{}, fset: config.Fset, roots: roots, packages: slices.Collect(packages.Postorder(roots))}
+	for _, pkg := range r.packages {
+		// With no syntax, it has nothing to find, and doesn't hold up those that import it.
+		if pkg.IllTyped = false; len(pkg.Errors) > 0 {
+			r.addErrors(pkg, slices.Contains(roots, pkg))
+			pkg.Syntax = nil
+		}
+	}
+	graph, err := checker.Analyze(suite.All(), roots, nil)
+	if err != nil {
+		return nil, err
+	}
+	for action := range graph.All() {
+		if action.Err != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", action, action.Err))
+		}
+		for _, d := range action.Diagnostics {
+			r.Findings = append(r.Findings, r.finding(action, d))
+		}
+	}
+	r.sort()
+	return r, err
+}
+
+func (r *Result) addErrors(pkg *packages.Package, asked bool) {
+	// A standard library that is newer than presize's own may not type-check here.
+	if pkg.Module == nil && len(pkg.GoFiles) > 0 && !asked {
+		return
+	}
+	for _, e := range pkg.Errors {
+		text := strings.TrimPrefix(e.Error(), "-: ")
+		if strings.Contains(text, "requires newer Go version") {
+			text += " (presize was built with " + runtime.Version() + ": install it again with the newer Go)"
+		}
+		if !slices.Contains(r.Errors, text) {
+			r.Errors = append(r.Errors, text)
+		}
+	}
+}
+
+func (r *Result) finding(action *checker.Action, d analysis.Diagnostic) *Finding {
+	at := r.fset.Position(d.Pos)
+	f := &Finding{
+		Rule: action.Analyzer.Name, Category: d.Category, Message: d.Message,
+		File: at.Filename, Line: at.Line, Column: at.Column, EndLine: r.fset.Position(d.End).Line,
+	}
+	// Under a //line comment, the finding is in one file and its text in another.
+	if len(d.SuggestedFixes) > 0 && isOwn(action.Package) && r.fset.File(d.Pos).Name() == at.Filename {
+		for _, edit := range d.SuggestedFixes[0].TextEdits {
+			file := r.fset.File(edit.Pos)
+			f.Fix = append(f.Fix, Edit{file.Offset(edit.Pos), file.Offset(edit.End), string(edit.NewText)})
+		}
+	}
+	return f
+}
+
+// isOwn reports whether a package is of the user's module or workspace, and may be edited.
+func isOwn(pkg *packages.Package) bool {
+	return pkg.Module != nil && pkg.Module.Main
+}
+
+func (r *Result) sort() {
+	// What is copied is left as garbage. A profile doesn't time its collection, so
+	// that is put at a nanosecond a byte.
+	nanos := func(f *Finding) int64 {
+		cost := cmp.Or(f.Cost, new(Cost))
+		return cost.Nanos + cost.Copied
+	}
+	slices.SortFunc(r.Findings, func(a, b *Finding) int {
+		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(nanos(b), nanos(a)),
+			cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Message, b.Message))
+	})
+}
+
+// Rules returns every rule that a finding can have.
+func Rules() []*analysis.Analyzer { return append(suite.All(), HotSite) }
