@@ -193,8 +193,7 @@ func (b *Buffer) Reset() {
 	if b.before > 0 {
 		kept := b.earlier[b.first]
 		b.first++
-		b.releaseAll()
-		b.use(kept)
+		b.replaceAll(kept)
 	}
 	b.tail, b.read = b.tail[:0], 0
 }

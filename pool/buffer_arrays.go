@@ -18,13 +18,16 @@ func (b *Buffer) use(a *arrays.Array) { b.last, b.tail = a, a.Data }
 // spill writes what doesn't fit in the last array.
 func spill[Bytes []byte | string](b *Buffer, p Bytes) {
 	if size := b.sizeToMoveTo(len(p)); size > 0 {
-		b.join(size)
-	} else {
-		fits := b.room()
-		b.tail, p = append(b.tail, p[:fits]...), p[fits:]
-		b.addArray(len(p))
+		// p may be the buffer's own bytes, so their array is released last.
+		joined := b.copyTo(size)
+		joined.Data = append(joined.Data, p...)
+		b.replaceAll(joined)
+		return
 	}
-	b.tail = append(b.tail, p...)
+	fits := b.room()
+	b.tail = append(b.tail, p[:fits]...)
+	b.addArray(len(p) - fits)
+	b.tail = append(b.tail, p[fits:]...)
 }
 
 // extend makes room for some bytes in the last array.
@@ -76,13 +79,19 @@ func (b *Buffer) addArray(least int) {
 }
 
 // join moves the unread bytes to one array of at least size.
-func (b *Buffer) join(size int) {
+func (b *Buffer) join(size int) { b.replaceAll(b.copyTo(size)) }
+
+func (b *Buffer) copyTo(size int) *arrays.Array {
 	joined := b.owner().store.Get(size)
 	for part := range b.parts {
 		joined.Data = append(joined.Data, part...)
 	}
+	return joined
+}
+
+func (b *Buffer) replaceAll(with *arrays.Array) {
 	b.releaseAll()
-	b.use(joined)
+	b.use(with)
 	b.eventful = true
 }
 

@@ -134,3 +134,18 @@ func TestImpossibleCountsExposeNoStaleBytes(t *testing.T) {
 		}
 	}
 }
+
+func TestABufferCanBeGivenItsOwnBytes(t *testing.T) {
+	p := Buffers{Zero: true}
+	for size := 1; size < 5000; size += 99 {
+		b := p.Get()
+		_, _ = b.Write(bytes.Repeat([]byte{1}, size))
+		for range 3 {
+			_, _ = b.Write(b.Bytes())
+		}
+		if bytes.Count(b.Bytes(), []byte{1}) != 8*size {
+			t.Fatalf("from %d bytes, some were lost", size)
+		}
+		p.Put(b)
+	}
+}
