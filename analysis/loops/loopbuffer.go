@@ -81,7 +81,7 @@ func newBuffer(pass *rule.Pass, v *types.Var, value ast.Expr) (always, ifLent bo
 		if call, ok := value.(*ast.CallExpr); ok && name == "" {
 			fn := code.Callee(info, call)
 			if fn == nil || fn.FullName() != "bytes.NewBuffer" {
-				return false, false
+				return fn != nil && fn.FullName() == "bytes.NewBufferString", false
 			}
 			name, _ = code.Builtin(info, call.Args[0])
 			return name == "make" || info.Types[call.Args[0]].IsNil(), false

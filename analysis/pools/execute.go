@@ -156,6 +156,9 @@ func (w *walker) assign(st *state, target, value ast.Expr, r ref) {
 		}
 	case root == nil || into.kind != none && st.values[into.value].got:
 	case code.IsLocal(root) && w.declares(root) && (root.Kind() != types.ParamVar && root.Kind() != types.RecvVar || code.Is[*types.Struct](root.Type())):
+		if path != "" {
+			st.refs[path] = r
+		}
 		if st.refs[varPath(root)].kind == none {
 			st.refs[varPath(root)] = r.as(holder)
 		}

@@ -35,7 +35,7 @@ func (c *Chart) drawBars(v *canvas, width float64) (height float64) {
 	a := c.axis()
 	for i, label := range c.Labels {
 		value, y := c.Series[0].Values[i], top+pitch*float64(i)
-		length := a.place(value) * (width - left - 80)
+		length := a.place(value) * (width - left - 100)
 		v.text(left-8, y+13, "end", label)
 		fmt.Fprintf(v, `<rect x="%.0f" y="%.0f" width="%.1f" height="17" rx="2" fill="%s"/>`, left, y, length, colours[1])
 		v.text(left+length+6, y+13, "start", Figure(value))

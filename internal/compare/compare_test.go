@@ -1,13 +1,13 @@
 package compare
 
 import (
-	"bytes"
 	"encoding/json"
 	"math"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e"
 )
 
 var threeArms = []Arm{{Name: Stock}, {Name: Control}, {Name: Presize}}
@@ -114,18 +114,4 @@ func FuzzLoadOutput(f *testing.F) {
 	})
 }
 
-// The sample is as users have stored it. Never make it anew.
-func TestVersion1KeepsEveryField(t *testing.T) {
-	stored, err := os.ReadFile("testdata/v1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var r Result
-	var want bytes.Buffer
-	if json.Unmarshal(stored, &r) != nil || json.Compact(&want, stored) != nil {
-		t.Fatal("not JSON")
-	}
-	if got, _ := json.Marshal(r); !bytes.Equal(got, want.Bytes()) {
-		t.Errorf("it reads as %s", got)
-	}
-}
+func TestVersion1KeepsEveryField(t *testing.T) { e2e.CheckStored[Result](t, "testdata/v1.json") }

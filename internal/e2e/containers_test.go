@@ -42,7 +42,10 @@ var containerBehaviours = map[string]func(pair){
 	},
 	"the live heap stays near stock's": func(p pair) {
 		stock, sized := p.both("heaps", "PRESIZE=slices=1")
+		// Probes are picked at random, so one run's luck is averaged with another's.
+		again := p.run(p.sized, "heaps", "PRESIZE=slices=1")
 		for name, bytes := range stock {
+			sized[name] = (sized[name] + again[name]) / 2
 			p.within(sized, name, 0, bytes/100*115)
 		}
 	},

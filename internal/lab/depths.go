@@ -135,7 +135,7 @@ func steps(nanos []float64) (found []int, slope float64) {
 	for i, rise := range rises {
 		wobbles[i] = math.Abs(rise - slope)
 	}
-	threshold := max(leastNanos, timesNoise*median(wobbles))
+	threshold := max(leastNanos, slope, timesNoise*median(wobbles))
 
 	found = []int{}
 	for at := window; at+window <= len(nanos); at++ {

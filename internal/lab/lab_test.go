@@ -1,10 +1,7 @@
 package lab
 
 import (
-	"bytes"
-	"encoding/json"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
@@ -99,18 +96,4 @@ func TestSpikesAndStepsOnSeededSamples(t *testing.T) {
 	}
 }
 
-// The sample is as users have stored it. Never make it anew.
-func TestVersion1KeepsEveryField(t *testing.T) {
-	stored, err := os.ReadFile("testdata/v1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var r Results
-	var want bytes.Buffer
-	if json.Unmarshal(stored, &r) != nil || json.Compact(&want, stored) != nil {
-		t.Fatal("not JSON")
-	}
-	if got, _ := json.Marshal(r); !bytes.Equal(got, want.Bytes()) {
-		t.Errorf("it reads as %s", got)
-	}
-}
+func TestVersion1KeepsEveryField(t *testing.T) { e2e.CheckStored[Results](t, "testdata/v1.json") }

@@ -2,13 +2,14 @@ package vet
 
 import (
 	"bytes"
-	"encoding/json"
 	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e"
 )
 
 var update = flag.Bool("update", false, "write docs/vet from the rules' explanations")
@@ -55,18 +56,4 @@ func TestAFixKeepsHowAFileWasSaved(t *testing.T) {
 	}
 }
 
-// The sample is as users have stored it. Never make it anew.
-func TestVersion1KeepsEveryField(t *testing.T) {
-	stored, err := os.ReadFile("testdata/v1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var r Result
-	var want bytes.Buffer
-	if json.Unmarshal(stored, &r) != nil || json.Compact(&want, stored) != nil {
-		t.Fatal("not JSON")
-	}
-	if got, _ := json.Marshal(r); !bytes.Equal(got, want.Bytes()) {
-		t.Errorf("it reads as %s", got)
-	}
-}
+func TestVersion1KeepsEveryField(t *testing.T) { e2e.CheckStored[Result](t, "testdata/v1.json") }

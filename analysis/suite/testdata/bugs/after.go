@@ -120,6 +120,14 @@ func (r *reply) field() {
 	r.buf.WriteString("x") // want `r.buf is used after`
 }
 
+func throughALocal() []byte {
+	var r reply
+	b := wrap.Get()
+	defer wrap.Put(b)
+	r.body = b.Bytes()
+	return r.body // want `r.body is returned`
+}
+
 // The rest are near misses.
 
 func copied() ([]byte, []byte, []byte, string, string, int) {
