@@ -84,7 +84,7 @@ func TestHugeBuffersAreNotKeptForSmallWork(t *testing.T) {
 		before := emptyHeap()
 		l.run(600, func() int { return mib })
 		// The drop-in can't see how long a buffer was before its Reset, and so learns slowly.
-		if l.reset {
+		for i := 0; l.reset && i < 3; i++ {
 			l.run(3000, func() int { return 512 })
 			liveHeap()
 		}
@@ -157,7 +157,12 @@ func TestScatteredSizesHoldLittleMoreThanTheyUse(t *testing.T) {
 		for _, size := range sizes {
 			used += size
 		}
-		if held := liveHeap() - before; held > 4*used {
+		// The drop-in can't reuse an array that it outgrows, and so keeps larger ones.
+		most := 4 * used
+		if _, dropIn := l.held[0].(*bytebufferpool.ByteBuffer); dropIn {
+			most = 7 * used
+		}
+		if held := liveHeap() - before; held > most {
 			t.Errorf("%d bytes are held for %d", held, used)
 		}
 		runtime.KeepAlive(l)

@@ -44,7 +44,13 @@ func (p *Pool) Get() *ByteBuffer {
 	b, ok := p.idle.Get().(*ByteBuffer)
 	// Without its mark, it was written to after Put, or was Put twice at once.
 	if !ok || !isIdle(b.B) {
-		return &ByteBuffer{p.take(start, &p.tally)}
+		// Alone in its cache lines, or two CPUs would fight over them with each write.
+		padded := new(struct {
+			ByteBuffer
+			_ [104]byte
+		})
+		padded.B = p.take(start, &p.tally)
+		return &padded.ByteBuffer
 	}
 	if cap(b.B) < start.Size() {
 		give(b.B)
@@ -119,8 +125,7 @@ func (p *Pool) review(b *ByteBuffer) {
 	if !exact {
 		markTide(array, p.Zero)
 	}
-	// An array that only append could grow again is worth some waste.
-	if pooled && class <= arrays.LargestStrong && (class <= start || class <= start+2 && !wasteful) {
+	if pooled && worthKeeping(class, start, wasteful, sampled) {
 		return
 	}
 	if pooled {
@@ -132,6 +137,17 @@ func (p *Pool) review(b *ByteBuffer) {
 		start = arrays.Smallest
 	}
 	b.B = p.take(start, &store.Tally) // which no one reads: this is no Get
+}
+
+// worthKeeping reports whether a buffer should keep its array. Each growth leaves an
+// array to the collector, so where buffers are sizable a grown one stays, until it is
+// caught being wasted.
+func worthKeeping(class, start arrays.Class, wasteful, sampled bool) bool {
+	const largest arrays.Class = 16
+	if start > demand.Usual && class > start && class <= min(start+5, largest) {
+		return !wasteful || !sampled
+	}
+	return class <= arrays.LargestStrong && (class <= start || class <= start+2 && !wasteful)
 }
 
 // Stats returns the counts so far, and the sizes learnt.
