@@ -40,15 +40,6 @@ var containerBehaviours = map[string]func(pair){
 			p.within(unsized, "slice", stock["slice"], stock["slice"])
 		}
 	},
-	"the live heap stays near stock's": func(p pair) {
-		stock, sized := p.both("heaps", "PRESIZE=slices=1")
-		// Probes are picked at random, so one run's luck is averaged with another's.
-		again := p.run(p.sized, "heaps", "PRESIZE=slices=1")
-		for name, bytes := range stock {
-			sized[name] = (sized[name] + again[name]) / 2
-			p.within(sized, name, 0, bytes/100*115)
-		}
-	},
 	"capacities are stock's unless asked for, and make's always": func(p pair) {
 		stock := p.run(p.stock, "capacities")
 		for settings, same := range map[string]bool{"": true, "slices=1": false, "shake=1": false} {
@@ -77,6 +68,22 @@ var containerBehaviours = map[string]func(pair){
 			p.within(p.run(p.sized, "model", "PRESIZE="+settings), "checked", 1, 1)
 		}
 	},
+}
+
+// Probes are picked at random, so the runs on each toolchain are averaged.
+func TestTheLiveHeapStaysNearStocks(t *testing.T) {
+	ratios := map[string]float64{}
+	for _, toolchain := range Toolchains {
+		stock, sized := buildPair(t, "./containers", []string{"GOTOOLCHAIN=" + toolchain}).both("heaps", "PRESIZE=slices=1")
+		for name, bytes := range stock {
+			ratios[name] += float64(sized[name]) / float64(bytes) / float64(len(Toolchains))
+		}
+	}
+	for name, ratio := range ratios {
+		if ratio > 1.15 || ratio < 0.5 {
+			t.Errorf("%s: %.2f of stock's heap", name, ratio)
+		}
+	}
 }
 
 func TestContainersAgainstTheModelUnderRace(t *testing.T) {

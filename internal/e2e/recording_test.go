@@ -202,11 +202,11 @@ var recordingBehaviours = map[string]func(shapes){
 	"no way of dying loses anything": func(s shapes) {
 		dir := s.TempDir()
 		for _, signal := range []os.Signal{syscall.SIGKILL, syscall.SIGTERM} {
-			cmd, _ := s.start("record=" + dir)
+			cmd, _ := s.start("maps=0,record=" + dir)
 			s.equal("signal", cmd.Process.Signal(signal), nil)
 			s.equal("death", cmd.Wait().Error(), "signal: "+signal.String())
 		}
-		s.fails("on purpose", []string{"PRESIZE=record=" + dir}, s.binary, "panic")
+		s.fails("on purpose", []string{"PRESIZE=maps=0,record=" + dir}, s.binary, "panic")
 		s.checkCounted(s.report(dir), 30)
 	},
 	"the program can't tell": func(s shapes) {
