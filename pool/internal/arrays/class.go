@@ -29,7 +29,7 @@ func Within(capacity int) Class { return Class(bits.Len(uint(capacity)) - 1) }
 
 // Asking for more than this is a bug. It would end the program, where a panic can
 // be recovered and says why.
-const absurd = min(1<<36, math.MaxInt)
+const absurd = min(1<<36, math.MaxInt/2)
 
 // CheckSize panics on a size that is negative or absurd, alone or on top of some.
 func CheckSize(size, onTopOf int) {

@@ -94,9 +94,13 @@ func (j *Jump) Learn(need arrays.Class) {
 		trust = 0
 	case need == class:
 		trust = min(trust+2, mostTrust)
-	case trust == 0:
+	// Sizes that straddle two classes go to the larger. If buffers jumped only now and
+	// then, the pool would need arrays for both ways of growing.
+	case trust == 0 || need == class+1:
 		class = need
-	case need < class-1:
+	case need == class-1:
+		trust--
+	case need < class:
 		trust = 0 // a jump would have wasted most of the array
 	default:
 		trust /= 4
