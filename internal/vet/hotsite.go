@@ -31,7 +31,6 @@ type hotSite struct {
 	site
 	Cost
 	sample    *growth.Finding // the costliest
-	firsts    int64
 	explained bool
 }
 

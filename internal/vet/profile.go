@@ -23,9 +23,9 @@ type Cost struct {
 	Largest int64   `json:"largest,omitempty"` // bytes, or entries for a map
 }
 
-func (c *Cost) add(f *growth.Finding) {
-	c.Nanos, c.Share = c.Nanos+f.Nanos, c.Share+f.Share
-	c.Growths, c.Copied, c.Largest = c.Growths+f.Growths, c.Copied+f.Copied, max(c.Largest, f.Largest)
+func (c *Cost) add(more Cost) {
+	c.Nanos, c.Share = c.Nanos+more.Nanos, c.Share+more.Share
+	c.Growths, c.Copied, c.Largest = c.Growths+more.Growths, c.Copied+more.Copied, max(c.Largest, more.Largest)
 }
 
 // A site is a line of the checked code, or of what it imports, that a profile names.
@@ -101,8 +101,7 @@ func (r *Result) Weigh(profile *growth.Report, lines map[growth.Place]int64) {
 		if i < 0 {
 			i, sites = len(sites), append(sites, &hotSite{site: s, sample: f})
 		}
-		sites[i].add(f)
-		sites[i].firsts += f.FirstAllocations
+		sites[i].add(Cost{Nanos: f.Nanos, Share: f.Share, Growths: f.Growths, Copied: f.Copied, Largest: f.Largest})
 	}
 	timed := map[site]int64{}
 	for place, nanos := range lines {
@@ -141,7 +140,7 @@ func (r *Result) costOf(f *Finding, sites []*hotSite, timed map[site]int64, prof
 	cost := new(Cost)
 	for _, h := range sites {
 		if h.name == f.File && r.explains(f, h) {
-			cost.add(&growth.Finding{Cost: growth.Cost{Nanos: h.Nanos, Share: h.Share, Growths: h.Growths, Copied: h.Copied}, Largest: h.Largest})
+			cost.add(h.Cost)
 			h.explained = true
 		}
 	}
