@@ -20,14 +20,18 @@ func findCgroupLimit(readFile func(path string) string) uint64 {
 	if !found {
 		return NoLimit
 	}
-	limit, name := NoLimit, "/memory.max"
+	// Past memory.max the kernel kills the process. Past memory.high it stalls the process
+	// to reclaim memory, which for a heap without swap can go on for ever.
+	limit, names := NoLimit, []string{"/memory.max", "/memory.high"}
 	if v1 {
 		// This figure takes in the groups above the mount, which a container can't see.
 		limit = statistic(readFile(mountPoint+below+"/memory.stat"), "hierarchical_memory_limit")
-		name = "/memory.limit_in_bytes"
+		names = []string{"/memory.limit_in_bytes"}
 	}
 	for {
-		limit = min(limit, parseLimit(readFile(mountPoint+below+name)))
+		for _, name := range names {
+			limit = min(limit, parseLimit(readFile(mountPoint+below+name)))
+		}
 		if below == "" {
 			return limit
 		}

@@ -27,6 +27,19 @@ var cgroupCases = []struct {
 		"/sys/fs/cgroup/pods/pod:1/memory.max":     "268435456\n",
 		"/sys/fs/cgroup/pods/pod:1/app/memory.max": "max\n",
 	}, 256 * mib},
+	{"v2 with only memory.high", "0::/app\n", v2Mount, map[string]string{
+		"/sys/fs/cgroup/app/memory.max":  "max\n",
+		"/sys/fs/cgroup/app/memory.high": "67108864\n",
+	}, 64 * mib},
+	{"v2 with a lower memory.high further up", "0::/slice/app\n", v2Mount, map[string]string{
+		"/sys/fs/cgroup/slice/memory.high":     "33554432\n",
+		"/sys/fs/cgroup/slice/app/memory.max":  "134217728\n",
+		"/sys/fs/cgroup/slice/app/memory.high": "max\n",
+	}, 32 * mib},
+	{"v2 with memory.high above memory.max", "0::/app\n", v2Mount, map[string]string{
+		"/sys/fs/cgroup/app/memory.max":  "134217728\n",
+		"/sys/fs/cgroup/app/memory.high": "268435456\n",
+	}, 128 * mib},
 	{"v2 outside its namespace", "0::/../other\n", v2Mount, map[string]string{
 		"/sys/fs/cgroup/memory.max": "134217728\n",
 	}, NoLimit},
