@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"debug/buildinfo"
 	"fmt"
 	"io"
-	"os"
 	"runtime/debug"
 	"strings"
 
@@ -40,7 +37,7 @@ func printVersion(args []string, stdout io.Writer) error {
 	text := fmt.Sprintf("presize %s, patch %s, for %s\n", version(), hash, strings.Join(rt.Releases, " and "))
 	if len(binaries) == 1 {
 		path := binaries[0]
-		s, patched, err := readStamp(path)
+		s, patched, err := stamp.Read(path)
 		switch {
 		case err != nil:
 			return err
@@ -55,19 +52,4 @@ func printVersion(args []string, stdout io.Writer) error {
 	}
 	_, err = io.WriteString(stdout, text)
 	return err
-}
-
-func readStamp(path string) (s stamp.Stamp, patched bool, err error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return s, false, err
-	}
-	s, patched = stamp.Find(data)
-	if patched {
-		return s, true, nil
-	}
-	if _, err := buildinfo.Read(bytes.NewReader(data)); err != nil {
-		return s, false, fmt.Errorf("%s is not a Go executable", path)
-	}
-	return s, false, nil
 }

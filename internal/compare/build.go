@@ -45,11 +45,11 @@ func Build(ctx context.Context, presize []string, program gocmd.Program, dir str
 		return plan, err
 	}
 
-	binary, err := os.ReadFile(stock)
+	_, patched, err := stamp.Read(stock)
 	if errors.Is(err, os.ErrNotExist) {
 		return plan, fmt.Errorf("-bench %s matches no benchmark: the package has no tests", program.Bench)
 	}
-	if _, patched := stamp.Find(binary); patched {
+	if patched {
 		return plan, errors.New("the stock arm came out patched: take presize out of -toolexec and GOFLAGS to compare")
 	}
 	return plan, err
@@ -78,8 +78,10 @@ func inspect(path string) (absolute string, patched bool, err error) {
 	if _, err := exec.LookPath(absolute); err != nil {
 		return "", false, fmt.Errorf("%s is not an executable: %w", path, errors.Unwrap(err))
 	}
-	binary, err := os.ReadFile(absolute)
-	_, patched = stamp.Find(binary)
+	_, patched, err = stamp.Read(absolute)
+	if errors.Is(err, stamp.ErrNotGo) {
+		return absolute, false, nil // any program can be compared, even a script
+	}
 	return absolute, patched, err
 }
 

@@ -2,6 +2,8 @@ package stamp
 
 import (
 	"fmt"
+	"regexp"
+	"runtime/debug"
 	"strconv"
 	"strings"
 )
@@ -13,6 +15,17 @@ func (s Stamp) BuildSetting() string {
 		value += " settings=" + s.Settings
 	}
 	return value
+}
+
+var settingLayout = regexp.MustCompile(`^version=(\S+) patch=([0-9a-f]{16})(?: settings=(.*))?$`)
+
+func fromBuildInfo(info *debug.BuildInfo) (s Stamp, ok bool) {
+	for _, setting := range info.Settings {
+		if m := settingLayout.FindStringSubmatch(setting.Value); m != nil && setting.Key == "presize" {
+			return Stamp{m[1], m[2], m[3]}, true
+		}
+	}
+	return Stamp{}, false
 }
 
 // AddTo returns the linker's import configuration, with the build setting added to the

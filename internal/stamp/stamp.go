@@ -16,7 +16,7 @@ type Stamp struct {
 }
 
 // Binaries outlive the presize that built them: a new layout needs a new
-// heading, and Find must go on reading this one.
+// heading, and Parse must go on reading this one.
 const heading = "presize stamp 1\n"
 
 // The heading alone is not enough, since presize's own binary contains it.
@@ -27,15 +27,14 @@ func (s Stamp) String() string {
 	return fmt.Sprintf("%sversion %s\npatch %s\n%s\n", heading, s.Version, s.Patch, s.Settings)
 }
 
-// Find returns the first stamp in data. It is plain text among the constants,
-// so it is found in any file format, stripped or not.
-func Find(data []byte) (s Stamp, ok bool) {
+// Parse returns the first stamp in some text, whoever it belongs to. Use Read for a binary.
+func Parse(text []byte) (s Stamp, ok bool) {
 	for {
-		_, data, ok = bytes.Cut(data, []byte(heading))
+		_, text, ok = bytes.Cut(text, []byte(heading))
 		if !ok {
 			return Stamp{}, false
 		}
-		if m := layout.FindSubmatch(data); m != nil {
+		if m := layout.FindSubmatch(text); m != nil {
 			return Stamp{string(m[1]), string(m[2]), string(m[3])}, true
 		}
 	}

@@ -32,7 +32,7 @@ func (h Hook) link(c call) error {
 	if i := slices.IndexFunc(c.args, func(arg string) bool { return strings.HasPrefix(arg, setStamp) }); i >= 0 {
 		// A presize further out in the chain has the command line's settings,
 		// which override ours from GOFLAGS.
-		if outer, ok := stamp.Find([]byte(c.args[i])); ok {
+		if outer, ok := stamp.Parse([]byte(c.args[i])); ok {
 			outer.Settings = strings.Trim(s.Settings+","+outer.Settings, ",")
 			s = outer
 		}
