@@ -15,6 +15,13 @@ import (
 // Toolchains has a release of each supported minor version, for GOTOOLCHAIN.
 var Toolchains = []string{"go1.26.8", "go1.27.3"}
 
+// HarshFlag is the linker flag that makes every feature act at every chance, and starts a
+// collection every few milliseconds. With HarshEnv, it gives the harshest mode.
+const HarshFlag = "-X=runtime.presizeHarsh=1"
+
+// HarshEnv turns on the sizing that is off by default, and makes allocation cause more collections.
+var HarshEnv = []string{"PRESIZE=slices=1", "GOGC=25"}
+
 // Dir holds presize, and anything else that tests build and share.
 var Dir string
 

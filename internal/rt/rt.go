@@ -28,6 +28,7 @@ import (
 	"github.com/presize-dev/presize/internal/rt/checks"
 	"github.com/presize-dev/presize/internal/rt/containers"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/dangling"
 	"github.com/presize-dev/presize/internal/rt/heap"
 	"github.com/presize-dev/presize/internal/rt/observe"
 	"github.com/presize-dev/presize/internal/rt/packing"
@@ -39,6 +40,7 @@ import (
 func Features(goos string) []patch.Feature {
 	return []patch.Feature{
 		core.Feature(goos),
+		dangling.Feature(),
 		stacks.Feature(),
 		packing.Feature(),
 		containers.Feature(),

@@ -74,6 +74,13 @@ func choose(site uint64, s *stride, stock, unit uintptr) (uintptr, Ticket) {
 		}
 	}
 	p := &plans[id]
+	if core.IsHarsh {
+		// Any size may be learnt, up to the longest skip.
+		size := uint32(stock) + cheaprand()%uint32(s.limit(stock, unit))
+		p.safe.Store(size)
+		p.bold.Store(size)
+		p.probeMask.Store(probeEvery - 1)
+	}
 	if mask := p.probeMask.Load(); cheaprand()&mask == 0 {
 		revise(id, s, stock, unit)
 		// The probes so far may have been enough to end the time when all are probes.

@@ -32,7 +32,14 @@ func SysmonSleep(nanos int64) int64 {
 }
 
 // Collected runs at the end of marking, with the world stopped.
-func Collected() { earlyAfter.Store(0) }
+func Collected() {
+	earlyAfter.Store(0)
+	if IsHarsh {
+		// This is short enough to catch most waits, and still leaves the program time to run.
+		const pause = 5_000_000
+		CollectWithin(pause)
+	}
+}
 
 // MarkingTime returns the nanoseconds that the collection now ending has taken from the
 // program, and those that it has taken on Ps with nothing else to do.

@@ -15,7 +15,18 @@ type (
 		lockedm       uintptr
 		secret        int32
 		presizePacked State
+
+		waiting          *sudog
+		activeStackChans bool
 	}
+
+	sudog struct {
+		waitlink *sudog
+		elem     struct{ uintptr func() uintptr }
+		c        struct{ get func() *hchan }
+	}
+
+	hchan struct{ elemtype *struct{ PtrBytes uintptr } }
 
 	m             struct{ p puintptr }
 	p             struct{ mcache *mcache }

@@ -37,6 +37,9 @@ var eagerly string
 func Init() {
 	// efence wants each stack to have pages of its own.
 	enabled = core.Config.Pack && debug.efence == 0
+	if core.IsHarsh {
+		eagerly = "1"
+	}
 }
 
 // isSleep reports whether a kind of wait is one that a goroutine of the program begins
@@ -92,7 +95,7 @@ func considerPacking(gp *g, used uintptr) {
 		}
 		return
 	}
-	if isSystemGoroutine(gp, false) {
+	if isSystemGoroutine(gp, false) || offersHiddenPointer(gp) {
 		return
 	}
 	if observe.Recording {
@@ -102,6 +105,24 @@ func considerPacking(gp *g, used uintptr) {
 		s.setSize(size)
 		observe.Count(observe.Packed, 1)
 	}
+}
+
+// offersHiddenPointer reports whether gp is waiting to send a value that points into its own
+// stack. The receiver would get a pointer to a slot, which is freed as soon as gp wakes.
+func offersHiddenPointer(gp *g) bool {
+	isOnStack := func(address uintptr) bool { return gp.stack.lo <= address && address < gp.stack.hi }
+	for wait := gp.waiting; wait != nil && gp.activeStackChans; wait = wait.waitlink {
+		value := wait.elem.uintptr()
+		if !isOnStack(value) {
+			continue
+		}
+		for offset := uintptr(0); offset < wait.c.get().elemtype.PtrBytes; offset += core.WordSize {
+			if isOnStack(*core.WordAt(value + offset)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // hasWaitedEnough also notes that this collection has seen the wait.

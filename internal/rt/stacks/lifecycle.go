@@ -41,7 +41,7 @@ func Spawn(gp *g, parked bool) {
 func Start(gp *g) {
 	s := &gp.presizeStack
 	s.flags = 0
-	p := sites.lookup(s.site)
+	p := planOf(s.site)
 	if p == 0 || gp.sched.pc != gp.startpc {
 		return
 	}

@@ -35,7 +35,7 @@ func Grow(gp *g, size uintptr) {
 	target := min(s.peak, config.largest)
 	if newPeak {
 		s.flags |= outgrew
-		target = sites.lookup(s.site).jump()
+		target = planOf(s.site).jump()
 	}
 	if !jump(gp, size, allowed(target)) {
 		copystack(gp, size)

@@ -31,6 +31,14 @@ func siteOf(gp, parent *g) site {
 
 func siteFor(hash uint64) site { return site(hash*core.Golden>>32) | 1<<31 }
 
+// planOf returns the plan for a goroutine of a site.
+func planOf(s site) plan {
+	if core.IsHarsh {
+		return randomPlan(cheaprand())
+	}
+	return sites.lookup(s)
+}
+
 // teach gives gp's site the sample that gp owes it.
 func teach(gp *g) {
 	s := &gp.presizeStack

@@ -34,6 +34,13 @@ func (p plan) wantsProbe(random uint32) bool {
 	return p&probesSettled == 0 || random%probeEvery == 0
 }
 
+// randomPlan returns one for the harsh mode, with sizes from 4 KiB to 64 KiB, or 256 KiB for a
+// jump. Half of them make a probe.
+func randomPlan(random uint32) plan {
+	start, jump := 2+plan(random%5), 2+plan(random/5%7)
+	return start | jump<<classBits | plan(random>>16)&probesSettled
+}
+
 // A table holds the sites whose goroutines have outgrown a stack. Its zero
 // value is empty and ready for concurrent use.
 //
