@@ -3,6 +3,7 @@ package patch
 import (
 	"go/ast"
 	"go/token"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,7 @@ import (
 type Bundle struct {
 	Into     string            // the package to join
 	Packages []Package         // which may import each other, under their own names
-	Imports  map[string]string // other imports to swap, by path
+	Imports  map[string]string // other imports to swap, by path; each keeps its name
 }
 
 // A Package is one member of a Bundle. It may use names that it doesn't
@@ -68,7 +69,11 @@ func (b *Bundle) rewriteImports(file *parsedFile) map[string]string {
 			spec := spec.(*ast.ImportSpec)
 			imported, _ := strconv.Unquote(spec.Path.Value) // it has parsed
 			if swapped, ok := b.Imports[imported]; ok {
-				file.replace(spec.Path, strconv.Quote(swapped))
+				name := ""
+				if spec.Name == nil && path.Base(swapped) != path.Base(imported) {
+					name = path.Base(imported) + " "
+				}
+				file.replace(spec.Path, name+strconv.Quote(swapped))
 			}
 			i := slices.IndexFunc(b.Packages, func(p Package) bool { return strings.HasSuffix(imported, "/"+p.Name) })
 			if i < 0 {

@@ -63,11 +63,17 @@ const (
 	WayOut = "use an official Go release, update presize, or use a plain go build"
 )
 
-// What the added files import, and what the standard library has in its place.
-var standIns = map[string]string{
-	"sync/atomic":                     "internal/runtime/atomic",
-	"syscall":                         "internal/runtime/syscall/linux",
-	"github.com/google/pprof/profile": "internal/profile",
+// standIns has, for a patched package, what its added files import and what it has in their place.
+// go tells the compiler only of a package's own imports, so each must be one of those on every
+// supported release.
+var standIns = map[string]map[string]string{
+	"runtime": {
+		"strconv":     "internal/strconv",
+		"strings":     "internal/stringslite",
+		"sync/atomic": "internal/runtime/atomic",
+		"syscall":     "internal/runtime/syscall/linux",
+	},
+	"net/http/pprof": {"github.com/google/pprof/profile": "internal/profile"},
 }
 
 // Packages returns the import paths of the packages that are patched.
@@ -120,7 +126,7 @@ func Hash() (string, error) {
 	for _, goos := range []string{"linux", "darwin", "windows"} {
 		features := Features(goos)
 		for _, importPath := range Packages() {
-			fmt.Fprintf(hash, "%s %q\n", importPath, patchesFor(features, importPath))
+			fmt.Fprintf(hash, "%s %q %q\n", importPath, patchesFor(features, importPath), standIns[importPath])
 			packages, err := addedPackages(features, importPath, goos)
 			if err != nil {
 				return "", err
@@ -177,6 +183,6 @@ func addedFiles(features []patch.Feature, importPath, goos string) ([]patch.File
 	for _, pkg := range all {
 		wanted = append(wanted, patch.Package{Name: pkg.Name, Prefix: pkg.Prefix})
 	}
-	bundle := patch.Bundle{Into: path.Base(importPath), Packages: wanted, Imports: standIns}
+	bundle := patch.Bundle{Into: path.Base(importPath), Packages: wanted, Imports: standIns[importPath]}
 	return bundle.Files()
 }

@@ -50,12 +50,19 @@ var syncPatch = patch.Patch{Funcs: []patch.Func{
 
 var bytesPatch = patch.Patch{Funcs: []patch.Func{
 	{Name: "growSlice", Params: "[]byte, int", Edits: []patch.Edit{
-		{Anchor: "b2 := append([]byte(nil), make([]byte, c)...)", Before: "c = presizeChecksSize(len(b)+n, c)"},
+		{
+			Anchor: "b2 := append([]byte(nil), make([]byte, c)...)",
+			Before: "if presizeChecksShaking { c = presizeChecksShake(len(b)+n, c, 1, 0) }",
+		},
 	}},
 }}
 
 var stringsPatch = patch.Patch{Funcs: []patch.Func{
 	{Name: "Builder.grow", Params: "int", Edits: []patch.Edit{
-		{Anchor: "copy(buf, b.buf)", Before: "buf = presizeChecksArray(buf, n)"},
+		{
+			Anchor: "copy(buf, b.buf)",
+			Before: "if presizeChecksShaking { " +
+				"buf = make([]byte, len(buf), presizeChecksShake(len(buf)+n, cap(buf), 1, 0)) }",
+		},
 	}},
 }}

@@ -16,7 +16,8 @@ var shaker struct {
 	seed uint64
 
 	// calls counts each line's growths. With no state shared between lines, a seed
-	// gives one the same capacities whatever the rest of the program does.
+	// gives one the same capacities whatever the rest of the program does. There are
+	// enough entries that few of a program's lines share one.
 	calls [1 << 12]atomic.Uint32
 }
 
@@ -27,7 +28,7 @@ func Init() {
 	}
 	Shaking, shaker.seed = true, core.Config.Seed
 	if !core.Config.SeedGiven {
-		shaker.seed = rand() % 1e9
+		shaker.seed = rand() % 1e9 // short enough to type
 	}
 	print("presize: shaking capacities; to repeat them, set PRESIZE=shake=1,seed=", shaker.seed, "\n")
 }
@@ -56,6 +57,8 @@ func shaken(least, stock int, unit uintptr, random uint64) int {
 	if least < 0 || stock < least || stock > largest || unit > largestSkip || uint64(stock)*uint64(unit) > largest {
 		return stock
 	}
+	// One growth in eight is left full, one in eight gets less than stock Go's, and one in 32
+	// gets as much as a skip can give, which is rare because it costs so much memory.
 	choice, amount := random%32, random>>8
 	var mostSpare uint64
 	switch {

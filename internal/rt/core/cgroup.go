@@ -1,5 +1,10 @@
 package core
 
+import (
+	"strconv"
+	"strings"
+)
+
 // NoLimit is the limit of a process that has none.
 const NoLimit = ^uint64(0)
 
@@ -43,8 +48,8 @@ func findCgroupLimit(readFile func(path string) string) uint64 {
 // system has both versions, a line of v1 that names the controller is the one in force.
 func memoryGroup(lines string) (group string, v1 bool) {
 	for lines != "" {
-		line := next(&lines, '\n')
-		id, controllers := next(&line, ':'), next(&line, ':')
+		line := next(&lines, "\n")
+		id, controllers := next(&line, ":"), next(&line, ":")
 		if hasItem(controllers, "memory") {
 			return line, true
 		}
@@ -60,19 +65,12 @@ func memoryGroup(lines string) (group string, v1 bool) {
 func findMount(lines, group string, v1 bool) (mountPoint, below string, found bool) {
 	for lines != "" {
 		// ID PARENT DEVICE ROOT MOUNTPOINT OPTIONS [TAGS...] - TYPE SOURCE SUPEROPTIONS
-		line := next(&lines, '\n')
-		for range 3 {
-			next(&line, ' ')
-		}
-		root, at := next(&line, ' '), next(&line, ' ')
-		for field := ""; line != "" && field != "-"; {
-			field = next(&line, ' ')
-		}
-		fileSystem := next(&line, ' ')
-		next(&line, ' ')
+		mount, fileSystemPart, _ := strings.Cut(next(&lines, "\n"), " - ")
+		root, at := field(mount, 3), field(mount, 4)
+		fileSystem, options := field(fileSystemPart, 0), field(fileSystemPart, 2)
 		hasMemory := fileSystem == "cgroup2"
 		if v1 {
-			hasMemory = fileSystem == "cgroup" && hasItem(line, "memory")
+			hasMemory = fileSystem == "cgroup" && hasItem(options, "memory")
 		}
 		if !hasMemory {
 			continue
@@ -89,15 +87,9 @@ func pathFrom(root, path string) (below string, ok bool) {
 	if path == root {
 		return "", true
 	}
-	if root == "/" {
-		root = ""
-	}
-	if len(path) <= len(root) || path[:len(root)+1] != root+"/" {
-		return "", false
-	}
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(root, "/")+"/")
 	// A process outside its cgroup namespace has a path that leads out of the mount.
-	first := path[len(root)+1:]
-	return path[len(root):], next(&first, '/') != ".."
+	return "/" + rest, ok && !strings.HasPrefix(rest+"/", "../")
 }
 
 func parent(path string) string {
@@ -124,50 +116,35 @@ func unescape(path string) string {
 
 // statistic returns the limit on the line of memory.stat that has a name.
 func statistic(lines, name string) uint64 {
-	for lines != "" {
-		line := next(&lines, '\n')
-		if next(&line, ' ') == name {
-			return parseLimit(line)
-		}
-	}
-	return NoLimit
+	_, rest, _ := strings.Cut("\n"+lines, "\n"+name+" ")
+	return parseLimit(rest)
 }
 
-// parseLimit reads a number of bytes. Anything else, such as "max", is no limit.
+// parseLimit reads a line with a number of bytes. Anything else, such as "max", is no limit.
 func parseLimit(text string) uint64 {
-	const mostDigits = 18 // v1 writes 19 of them for no limit
-	digits := next(&text, '\n')
-	if digits == "" || len(digits) > mostDigits {
+	const unlimited = 1e18 // for no limit, v1 writes a number near the largest int64
+	limit, err := strconv.ParseUint(next(&text, "\n"), 10, 64)
+	if err != nil || limit >= unlimited {
 		return NoLimit
-	}
-	var limit uint64
-	for i := range len(digits) {
-		if digits[i] < '0' || digits[i] > '9' {
-			return NoLimit
-		}
-		limit = limit*10 + uint64(digits[i]-'0')
 	}
 	return limit
 }
 
 // next removes the first field from text, and its separator, and returns the field.
-func next(text *string, separator byte) string {
-	whole := *text
-	for i := range len(whole) {
-		if whole[i] == separator {
-			*text = whole[i+1:]
-			return whole[:i]
-		}
+func next(text *string, separator string) (first string) {
+	first, *text, _ = strings.Cut(*text, separator)
+	return first
+}
+
+// field returns one of a line's fields, which have spaces between them and count from 0.
+func field(line string, index int) string {
+	for range index {
+		next(&line, " ")
 	}
-	*text = ""
-	return whole
+	return next(&line, " ")
 }
 
 func hasItem(list, item string) bool {
-	for list != "" {
-		if next(&list, ',') == item {
-			return true
-		}
-	}
-	return false
+	_, _, found := strings.Cut(","+list+",", ","+item+",")
+	return found
 }

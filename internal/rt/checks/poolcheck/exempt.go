@@ -1,6 +1,10 @@
 package poolcheck
 
-import "github.com/presize-dev/presize/internal/rt/core"
+import (
+	"strings"
+
+	"github.com/presize-dev/presize/internal/rt/core"
+)
 
 // isExempt reports whether poolexempt names the function that is calling Put. If that is
 // only a wrapper, such as ReleaseBuffer, its caller counts too, and so on outwards.
@@ -8,8 +12,9 @@ func isExempt() bool {
 	if core.Config.PoolExempt == "" {
 		return false
 	}
-	const ownFrames = 4 // Callers, this function, Retire and Put
-	calls := make([]uintptr, 8)
+	const ownFrames = 4  // Callers, this function, Retire and Put
+	const mostFrames = 8 // more than any chain of wrappers has
+	calls := make([]uintptr, mostFrames)
 	frames := CallersFrames(calls[:Callers(ownFrames, calls)])
 	for {
 		frame, more := frames.Next()
@@ -25,13 +30,11 @@ func isExempt() bool {
 
 // listCovers takes names with colons between them.
 func listCovers(list, function string) bool {
-	start := 0
-	for end := range len(list) + 1 {
-		if end == len(list) || list[end] == ':' {
-			if covers(plainName(list[start:end]), function) {
-				return true
-			}
-			start = end + 1
+	for list != "" {
+		var name string
+		name, list, _ = strings.Cut(list, ":")
+		if covers(plainName(name), function) {
+			return true
 		}
 	}
 	return false
@@ -40,14 +43,11 @@ func listCovers(list, function string) bool {
 // covers reports whether a name is that of a function, or of the package, the type or the
 // function that it is in. A package that ends in /... covers those below it too.
 func covers(name, function string) bool {
-	const below = "/..."
-	if parent := len(name) - len(below); parent > 0 && name[parent:] == below {
-		name = name[:parent]
-		if hasPrefix(function, name+"/") {
-			return true
-		}
+	name, coversBelow := strings.CutSuffix(name, "/...")
+	if coversBelow && strings.HasPrefix(function, name+"/") {
+		return true
 	}
-	return name != "" && hasPrefix(function+".", name+".")
+	return name != "" && strings.HasPrefix(function+".", name+".")
 }
 
 // isWrapper goes by the plain name of a function: its package is about pools, or it is named
@@ -59,13 +59,11 @@ func isWrapper(function string) bool {
 			lastDot = i
 		}
 	}
-	for i := range lastDot {
-		if hasPrefix(function[i:], "pool") {
-			return true
-		}
+	if _, _, aboutPools := strings.Cut(function[:lastDot], "pool"); aboutPools {
+		return true
 	}
 	for _, verb := range [...]string{".put", ".release", ".free", ".recycle", ".return"} {
-		if hasPrefix(function[lastDot:], verb) {
+		if strings.HasPrefix(function[lastDot:], verb) {
 			return true
 		}
 	}
@@ -84,7 +82,7 @@ func plainName(name string) string {
 		case c == ']':
 			brackets--
 		case brackets > 0, c == ' ', c == '(', c == '*', c == ')':
-		case hasPrefix(name[i:], "%2e"):
+		case strings.HasPrefix(name[i:], "%2e"):
 			plain = append(plain, '.')
 			i += 2
 		case 'A' <= c && c <= 'Z':
@@ -95,5 +93,3 @@ func plainName(name string) string {
 	}
 	return string(plain)
 }
-
-func hasPrefix(s, prefix string) bool { return len(s) >= len(prefix) && s[:len(prefix)] == prefix }

@@ -3,17 +3,20 @@
 //
 // Its words:
 //
-//	retire  To take a value at its Put, and never hand it out again.
-//	ghost   A goroutine that exists only for the race detector. It hears of all that came
-//	        before each Put, and then writes the value. Nothing ever hears from it, so
-//	        every later use races with that write, even in a program of one goroutine.
-//	owned   The memory that a Put gives up: the value, and some of the arrays in it.
-//	exempt  A Put that the user has asked to leave alone.
+//	retire   To take a value at its Put, and never hand it out again.
+//	ghost    A goroutine that exists only for the race detector. It hears of all that came
+//	         before each Put, and then writes the value. Nothing ever hears from it, so
+//	         every later use races with that write, even in a program of one goroutine.
+//	owned    The memory that a Put gives up: the value, and some of the arrays in it.
+//	exempt   A Put that the user has asked to leave alone.
+//	wrapper  A function that only passes a value on to Put, for its caller.
+//	notice   The line that explains a report, and is printed just before it.
 //
 // No byte of the program's memory changes. The ghost's writes are only the detector's notes.
 package poolcheck
 
 import (
+	"strings"
 	"unsafe"
 
 	"github.com/presize-dev/presize/internal/rt/core"
@@ -26,7 +29,8 @@ var ghost struct {
 	context uintptr // the detector's, or 0 while poolcheck is off
 	inbox   uintptr // the address through which it hears
 
-	// calls is the call stack of the Put under way, innermost first.
+	// calls is the call stack of the Put under way, innermost first. A deeper one loses
+	// only outer frames, which say little about the Put.
 	calls [64]uintptr
 }
 
@@ -84,7 +88,7 @@ func readCalls(gp *g) (count int) {
 	systemstack(func() {
 		var u unwinder
 		u.init(gp, unwindSilentErrors)
-		for u.valid() && hasPrefix(funcname(u.frame.fn), "runtime.") {
+		for u.valid() && strings.HasPrefix(funcname(u.frame.fn), "runtime.") {
 			u.next()
 		}
 		for u.valid() && count < len(ghost.calls) {
