@@ -49,21 +49,7 @@ func (f *settingsFlag) Set(text string) error {
 	return nil
 }
 
-// String returns the settings in one spelling, so that equal ones make equal
-// binaries.
-func (f *settingsFlag) String() string {
-	var tidy []string
-	for item := range strings.SplitSeq(strings.Join(*f, ","), ",") {
-		plain := strings.ToLower(strings.Join(strings.Fields(item), ""))
-		if _, folder, _ := strings.Cut(item, "="); strings.HasPrefix(plain, "record=") {
-			plain = "record=" + strings.TrimSpace(folder)
-		}
-		if plain != "" {
-			tidy = append(tidy, plain)
-		}
-	}
-	return strings.Join(tidy, ",")
-}
+func (f *settingsFlag) String() string { return settings.Tidy(strings.Join(*f, ",")) }
 
 func (f *settingsFlag) check(flag string) error {
 	if _, mistake := settings.Parse(settings.Defaults(), strings.Join(*f, ",")); mistake != "" {

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 // There is a page for each command. build's is also that of install, run and test.
@@ -25,7 +27,7 @@ func commandNames() []string {
 
 func runHelp(args []string, stdout io.Writer) error {
 	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
-		_, err := io.WriteString(stdout, usage)
+		_, err := io.WriteString(stdout, usage+settings.Help())
 		return err
 	}
 	command := args[0]

@@ -20,6 +20,7 @@ import (
 	"github.com/presize-dev/presize/internal/toolexec"
 )
 
+// The list of settings follows it.
 const usage = `presize builds Go programs whose goroutines start with the stack they will need.
 
 Usage:
@@ -45,24 +46,6 @@ Usage:
 
 SETTINGS is a list such as stacks=0,minstack=8k. The PRESIZE environment
 variable overrides it, key by key, when the program starts.
-  off            size everything as stock Go does
-  stacks=0|1     learn stack sizes (default 1)
-  minstack=SIZE  one minimum for all goroutines (default none)
-  maxstack=SIZE  largest learnt size (default 256KiB)
-  budget=SIZE    most stack memory held on speculation
-                 (default 64MiB, or 5% of the memory limit if less)
-  pack=0|1       pack the stacks of goroutines that sleep (default 1)
-  heap=SIZE      most room for a small heap that is collected too often;
-                 this spends memory to save CPU (default 0)
-  maps=0|1       learn map sizes (default 1)
-  slices=0|1     learn append's capacity; a program can see this (default 0)
-  shake=1        give appends random spare capacity, to expose aliasing bugs
-  seed=N         shake's seed (default random)
-  poolcheck=1    with -race, report any use of a value after its Put into a pool
-  poolexempt=NAME[:NAME...]
-                 packages or functions whose Puts poolcheck leaves alone
-  record=1|DIR   count growth; with DIR, also write it there
-  trace=1        a line on standard error for each stack event
 `
 
 // A usageError is a wrong call.

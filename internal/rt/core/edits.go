@@ -6,7 +6,7 @@ import (
 	"github.com/presize-dev/presize/internal/patch"
 )
 
-//go:embed *.go settings/*.go
+//go:embed *.go settings/doc.go settings/settings.go settings/table.go settings/text.go settings/values.go
 var source embed.FS
 
 // Feature returns core's part of the patch, for a system.

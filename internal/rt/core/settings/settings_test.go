@@ -61,7 +61,11 @@ func TestOffWins(t *testing.T) {
 }
 
 func TestEverySwitchTakesEveryWord(t *testing.T) {
-	for _, key := range []string{"off", "stacks", "pack", "maps", "slices", "shake", "poolcheck", "record", "trace"} {
+	for _, r := range new(Settings).table() {
+		key := r.name
+		if _, isSwitch := r.field.(*bool); !isSwitch && !takesFolder(key) {
+			continue
+		}
 		for digit, words := range map[string][]string{"1": {"true", "ON"}, "0": {"False", "off"}} {
 			want, _ := Parse(Defaults(), key+"="+digit)
 			for _, word := range words {
@@ -73,7 +77,7 @@ func TestEverySwitchTakesEveryWord(t *testing.T) {
 	}
 }
 
-func TestWhatRulesOutPackingAndRoom(t *testing.T) {
+func TestWhatRulesOutPackingAndHeadroom(t *testing.T) {
 	for text, want := range map[string]bool{
 		"": true, "budget=0": true, "pack=0": false, "off": false, "stacks=0,pack=1": false, "minstack=8k": false,
 	} {
@@ -154,6 +158,12 @@ func FuzzParse(f *testing.F) {
 		}
 		if again, _ := Parse(got, text); again != got {
 			t.Errorf("applied twice, it gives %+v, not %+v", again, got)
+		}
+		if tidy, _ := Parse(Defaults(), Tidy(text)); mistake == "" {
+			tidy.PoolExempt = got.PoolExempt // poolcheck ignores its capitals and spaces
+			if tidy != got {
+				t.Errorf("tidied, it gives %+v, not %+v", tidy, got)
+			}
 		}
 		// The line always has a budget.
 		got.BudgetGiven = true

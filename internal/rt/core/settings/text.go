@@ -1,27 +1,16 @@
 package settings
 
-// The runtime can't import strings or strconv. These stand in for them.
-
-func cut(s string, separator byte) (before, after string, found bool) {
-	for i := range len(s) {
-		if s[i] == separator {
-			return s[:i], s[i+1:], true
-		}
-	}
-	return s, "", false
-}
-
 // cutLoosely returns the first word of s, and the value that an equals sign gives it.
 // It takes any of the usual separators, and quotes, for the end of a word.
-func cutLoosely(s string) (key, value, rest string) {
-	key, rest = cutWord(s)
+func cutLoosely(s string) (name, value, rest string) {
+	name, rest = cutWord(s)
 	if after := trim(rest); after != "" && after[0] == '=' {
 		value, rest = cutWord(trim(after[1:]))
 	}
 	if len(rest) == len(s) {
 		rest = s[1:] // a separator
 	}
-	return key, value, rest
+	return name, value, rest
 }
 
 func cutWord(s string) (word, rest string) {
@@ -57,30 +46,21 @@ func hasControl(s string) bool {
 	return false
 }
 
-func lower(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c + 'a' - 'A'
-	}
-	return c
-}
-
-// is reports whether s is word, which is in lower case, in any letter case.
-func is(s, word string) bool {
-	if len(s) != len(word) {
-		return false
-	}
-	for i := range len(s) {
-		if lower(s[i]) != word[i] {
-			return false
+// lower changes only the letters of ASCII.
+func lower(s string) string {
+	text := []byte(s)
+	for i, c := range text {
+		if 'A' <= c && c <= 'Z' {
+			text[i] = c + 'a' - 'A'
 		}
 	}
-	return true
+	return string(text)
 }
 
 // quote makes the user's text safe to show on one line of a terminal or a log.
 func quote(s string) string {
 	const (
-		longest = 64
+		longest = 64 // enough to tell which item is meant
 		digits  = "0123456789abcdef"
 	)
 	quoted := []byte{'"'}

@@ -1,0 +1,115 @@
+package settings
+
+import (
+	"os"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestTheManualHasEachRow(t *testing.T) {
+	manual, err := os.ReadFile("../../../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got, want []string
+	for _, cells := range regexp.MustCompile("(?m)^\\| `(.*?)` \\|(.*?)\\|").FindAllStringSubmatch(string(manual), -1) {
+		got = append(got, strings.ReplaceAll(cells[1], `\|`, "|")+" by default: "+strings.TrimSpace(cells[2]))
+	}
+	for _, r := range new(Settings).table() {
+		want = append(want, r.usage()+" by default: "+r.shownDefault())
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the manual has\n%s\n\nand the table has\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestEachFieldIsSetByOneRow(t *testing.T) {
+	setters := map[string][]string{}
+	for i := range new(Settings).table() {
+		var s Settings
+		r, value := s.table()[i], "1"
+		if takesFolder(r.name) {
+			value = "folder"
+		}
+		if why := r.set(value); why != "" || r.value() != value {
+			t.Errorf("%s=%s gives %q, %q", r.name, value, r.value(), why)
+		}
+		for field, value := range reflect.ValueOf(s).Fields() {
+			if !value.IsZero() {
+				setters[field.Name] = append(setters[field.Name], r.name)
+			}
+		}
+	}
+	for field := range reflect.TypeFor[Settings]().Fields() {
+		if len(setters[field.Name]) != 1 {
+			t.Errorf("%s is set by %q", field.Name, setters[field.Name])
+		}
+	}
+}
+
+func TestEachDefaultIsWrittenAsItIsShown(t *testing.T) {
+	defaults := Defaults()
+	for _, r := range defaults.table() {
+		if r.value() != r.initial {
+			t.Errorf("%s is %q by default, and its row says %q", r.name, r.value(), r.initial)
+		}
+	}
+	if defaults.BudgetGiven {
+		t.Error("the default budget counts as given")
+	}
+}
+
+func TestTheHelpAndTheMistakeNameEachRow(t *testing.T) {
+	_, mistake := Parse(Defaults(), "nothing=1")
+	var names []string
+	for _, r := range new(Settings).table() {
+		names = append(names, r.name)
+		lines := `(?m)^  ` + regexp.QuoteMeta(r.usage()) + `\s+` + regexp.QuoteMeta(r.help)
+		if !regexp.MustCompile(lines).MatchString(Help()) {
+			t.Errorf("the help leaves out %s", r.name)
+		}
+	}
+	if want := `"nothing=1": unknown setting (known: ` + strings.Join(names, ", ") + ")"; mistake != want {
+		t.Errorf("the mistake is %s, want %s", mistake, want)
+	}
+	for line := range strings.SplitSeq(Help(), "\n") {
+		if len(line) > 80 {
+			t.Errorf("a line of the help is too long for a terminal: %s", line)
+		}
+	}
+}
+
+// Scripts read this line from /debug/pprof/presize. Later settings may stand among these.
+func TestTheLineKeepsItsReleasedItemsInOrder(t *testing.T) {
+	const everything = "minstack=8k,heap=1536k,slices=1,shake=1,seed=7,poolcheck=1,poolexempt=a:B,record=/D,trace=1"
+	for list, want := range map[string]string{
+		"": "off=0,stacks=1,minstack=0,maxstack=256KiB,budget=64MiB,pack=1,heap=0,maps=1,slices=0,shake=0," +
+			"poolcheck=0,record=0,trace=0",
+		everything + ",off": "off=1,stacks=0,minstack=0,maxstack=256KiB,budget=64MiB,pack=0,heap=0,maps=0,slices=0," +
+			"shake=0,poolcheck=0,record=/D,trace=1,seed=7,poolexempt=a:B",
+		everything: "off=0,stacks=1,minstack=8KiB,maxstack=256KiB,budget=64MiB,pack=0,heap=1536KiB,maps=1,slices=0," +
+			"shake=1,poolcheck=1,record=/D,trace=1,seed=7,poolexempt=a:B",
+	} {
+		s, _ := Parse(Defaults(), list)
+		pattern := "^" + strings.ReplaceAll(want, ",", ",(.+,)?") + "(,|$)"
+		if got := s.InEffect().String(); !regexp.MustCompile(pattern).MatchString(got) {
+			t.Errorf("%q gives\n%s, want\n%s", list, got, want)
+		}
+	}
+}
+
+func TestTidy(t *testing.T) {
+	for list, want := range map[string]string{
+		" Stacks = 0 , ,MaxStack=1 MiB": "stacks=0,maxstack=1mib",
+		" OFF ,budget=":                 "off,budget=",
+		"Record = /My Dir/a=b ":         "record=/My Dir/a=b",
+		"poolexempt=Fmt : ü.Ü":          "poolexempt=fmt:ü.Ü",
+	} {
+		if got := Tidy(list); got != want {
+			t.Errorf("Tidy(%q) = %q, want %q", list, got, want)
+		}
+	}
+}
