@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 // A kind of growth is worth fixing from this share of the CPU time, if it also adds
@@ -53,6 +54,16 @@ func onGrowth(r *growth.Report, kind string) string {
 }
 
 func onStacks(r *growth.Report, f *growth.Finding) string {
+	// Both bounds are those of the setting maxstack: its default, and its largest value.
+	if needed := f.Goroutines.Needed; needed > int64(settings.Defaults().MaxStack) && needed <= 32<<20 {
+		setting := fmt.Sprintf("maxstack=%dm", needed>>20)
+		if needed < 1<<20 {
+			setting = fmt.Sprintf("maxstack=%dk", needed>>10)
+		}
+		return fmt.Sprintf("The goroutines from %s need more stack than presize learns by default. "+
+			"Build with presize -set %s build, with a budget that covers those which run at once, "+
+			"or shrink their largest frames.", where(f), setting)
+	}
 	if r.Basis.SizingOff {
 		return fmt.Sprintf("Use presize build for go build, to get back most of the %.1f%% in stack growth, "+
 			"with no change to the source.", 100*r.Stacks.Share)

@@ -59,6 +59,17 @@ func TestOnlyTheProgramsOwnFramesAreToBeShrunk(t *testing.T) {
 	}
 }
 
+func TestASiteThatNeedsMoreThanMaxstackIsToldHowMuch(t *testing.T) {
+	for needed, want := range map[int64]string{
+		256 << 10: "", 512 << 10: "maxstack=512k", 1 << 20: "maxstack=1m", 32 << 20: "maxstack=32m", 64 << 20: "",
+	} {
+		got := adviceOn(growth.Finding{Kind: growth.Stack, Goroutines: &growth.Goroutines{Needed: needed}})
+		if !strings.Contains(got, want) || strings.Contains(got, "maxstack=") != (want != "") {
+			t.Errorf("for a need of %d, the advice is %q", needed, got)
+		}
+	}
+}
+
 func TestRoomIsAdvisedWhereItWouldPay(t *testing.T) {
 	costly := func(collections, live int64) growth.Collector {
 		return growth.Collector{Nanos: 1e9, Share: 0.2, Collections: collections, LiveHeap: live}

@@ -13,7 +13,9 @@
 // name gets a prefix there, so stacks.Start is presizeStacksStart, and core.Init
 // is presizeInit. A subfolder is added in the same way to another package.
 //
-// A feature imports core, and may tell observe of events. It knows of no other.
+// A feature imports only core, and observe to tell it of events. But dangling, stacks and packing
+// all act on the same stacks, and rely on each other's hooks and on their order. docs/safety.md
+// states those invariants, and why each feature is safe.
 package rt
 
 import (

@@ -11,8 +11,8 @@ import (
 // Releases are the minor releases of Go that the patch is tested against.
 var Releases = []string{"go1.26", "go1.27"}
 
-// knownExperiments are those of all the Releases.
-var knownExperiments = []string{
+// Experiments are those of all the Releases.
+var Experiments = []string{
 	"arenas", "boringcrypto", "cgocheck2", "dwarf5", "fieldtrack", "goroutineleakprofile", "greenteagc",
 	"heapminimum512kib", "jsonv2", "loopvar", "mapsplitgroup", "newinliner", "preemptibleloops",
 	"randomizedheapbase64", "regabi", "regabiargs", "regabiwrappers", "runtimefreegc", "runtimesecret", "simd",
@@ -50,7 +50,7 @@ func (t Toolchain) checkTarget() error {
 // checkExperiments refuses one that is unknown, such as one from a fork of Go.
 func (t Toolchain) checkExperiments() error {
 	for name := range strings.SplitSeq(t.GOEXPERIMENT, ",") {
-		if name != "" && name != "none" && !slices.Contains(knownExperiments, strings.TrimPrefix(name, "no")) {
+		if name != "" && name != "none" && !slices.Contains(Experiments, strings.TrimPrefix(name, "no")) {
 			return fmt.Errorf("can't patch the runtime with GOEXPERIMENT=%s: leave it out, or use a plain go build",
 				name)
 		}

@@ -2,9 +2,9 @@ package core
 
 import "sync/atomic"
 
-// leases.bytes is how much of the budget is charged, and leases.peak the most that
+// account.bytes is how much of the budget is charged, and account.peak the most that
 // has ever been.
-var leases struct {
+var account struct {
 	_           [CacheLine]byte
 	bytes, peak atomic.Uintptr
 	_           [CacheLine]byte
@@ -15,6 +15,7 @@ func Budget() uintptr {
 	size := Config.Budget
 	if !Config.BudgetGiven {
 		limit := min(uint64(max(gcController.memoryLimit.Load(), 0)), CgroupLimit)
+		// A twentieth is small beside the margin that anyone leaves under a limit.
 		size = min(size, limit/20)
 	}
 	// On 32 bits, a charge must not overflow when it is added.
@@ -22,23 +23,23 @@ func Budget() uintptr {
 }
 
 // Charged returns how much of the budget is in use.
-func Charged() uintptr { return leases.bytes.Load() }
+func Charged() uintptr { return account.bytes.Load() }
 
 // MostCharged returns the most that has been.
-func MostCharged() uintptr { return leases.peak.Load() }
+func MostCharged() uintptr { return account.peak.Load() }
 
 // Charge takes size bytes from the budget, and reports whether it had them.
 func Charge(size uintptr) bool {
 	limit := Budget()
 	for {
-		charged := leases.bytes.Load()
-		if charged+size > limit {
+		before := account.bytes.Load()
+		if before+size > limit {
 			return false
 		}
-		if leases.bytes.CompareAndSwap(charged, charged+size) {
+		if account.bytes.CompareAndSwap(before, before+size) {
 			// The peak is only reported, so a race that loses one does no harm.
-			if charged+size > leases.peak.Load() {
-				leases.peak.Store(charged + size)
+			if before+size > account.peak.Load() {
+				account.peak.Store(before + size)
 			}
 			return true
 		}
@@ -46,4 +47,4 @@ func Charge(size uintptr) bool {
 }
 
 // Refund gives size bytes back to the budget.
-func Refund(size uintptr) { leases.bytes.Add(-size) }
+func Refund(size uintptr) { account.bytes.Add(-size) }

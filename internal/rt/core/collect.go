@@ -26,6 +26,7 @@ func CollectionIsDue(now, last int64) bool {
 // SysmonSleep shortens the sleep of sysmon, which starts timed collections.
 func SysmonSleep(nanos int64) int64 {
 	if asked := earlyAfter.Load(); asked != 0 {
+		// The collection is then at most a quarter late.
 		return min(nanos, asked/4)
 	}
 	return nanos

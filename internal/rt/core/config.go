@@ -8,13 +8,6 @@ var Stamp string
 // Config is the settings in effect. It is written once, before any goroutine runs.
 var Config settings.Settings
 
-// harsh is set only by tests, through the linker.
-var harsh string
-
-// IsHarsh makes every feature act at every chance, whatever it has learnt, and starts a collection
-// every few milliseconds. The bounds on memory still hold. It is written along with Config.
-var IsHarsh bool
-
 // CacheLine is the padding that keeps other variables' writes away from one.
 const CacheLine = 128
 

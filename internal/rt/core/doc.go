@@ -1,5 +1,5 @@
-// Package core is what the features of the patch share: the settings, the budget,
-// the memory limit, early collections, and the note that ends a crash.
+// Package core is what the features of the patch share: the settings, the budget, the memory
+// limit, moves of waiting goroutines, early collections, and the note that ends a crash.
 //
 // Its words:
 //
@@ -7,6 +7,9 @@
 //	budget        The most memory that stacks may hold beyond what stock Go would.
 //	charge        To take bytes from the budget. A refund gives them back.
 //	memory limit  GOMEMLIMIT or debug.SetMemoryLimit, or the cgroup's limit if less.
+//	owed          Memory that has been saved, and that the program may need back at any moment.
+//	scan bit      Go's lock on a goroutine's stack, which is a bit of its status.
+//	harsh mode    For tests: every feature acts at every chance.
 //
 // In every feature, a hook runs on the system stack unless its comment says
 // otherwise. There it must not allocate, write a pointer or throw. If it is given a

@@ -2,6 +2,7 @@ package core
 
 import (
 	"embed"
+	"slices"
 
 	"github.com/presize-dev/presize/internal/patch"
 )
@@ -20,7 +21,7 @@ func Feature(goos string) patch.Feature {
 		Patch: patch.Patch{
 			// Fields go only at the end, since debuggers and eBPF agents know the other offsets.
 			Fields: []patch.Field{{Struct: "m", Decl: "presizeCopyTarget stack"}},
-			Funcs:  append([]patch.Func{schedinit, copystack, dopanic, signalCrash(goos)}, earlyCollections...),
+			Funcs:  slices.Concat([]patch.Func{schedinit, dopanic, signalCrash(goos)}, moves, debts, earlyCollections),
 		},
 	}}}
 }
@@ -31,9 +32,43 @@ var schedinit = patch.Func{Name: "schedinit", Edits: []patch.Edit{
 	{Anchor: "gcinit()", After: "presizeInit()"},
 }}
 
-var copystack = patch.Func{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
-	{Anchor: "stackalloc(uint32(newsize))", Replace: "presizeNewStack(uint32(newsize))"},
-}}
+var moves = []patch.Func{
+	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
+		{Anchor: "stackalloc(uint32(newsize))", Replace: "presizeNewStack(uint32(newsize))"},
+	}},
+	{Name: "adjustsudogs", Params: "*g, *adjustinfo", Edits: []patch.Edit{
+		{Anchor: "adjustpointer(adjinfo, unsafe.Pointer(&s.elem.vu))", Before: "if presizeIsAnothersWait(s, gp) { break }"},
+	}},
+	{
+		Name: "goroutineLeakProfileWithLabelsConcurrent", Params: "[]profilerecord.StackRecord, []unsafe.Pointer",
+		Edits: []patch.Edit{{
+			Anchor: "saveg(^uintptr(0), ^uintptr(0), gp1, &p[offset], pcbuf)",
+			Before: "presizeStatus := presizePinLeaked(gp1)",
+			After:  "presizeUnpin(gp1, presizeStatus)",
+		}},
+	},
+}
+
+// Each free stack in the pool pays for one that is owed.
+const (
+	spanAdded   = "presizeOwe(s.elemsize, -_StackCacheSize)"
+	spanRemoved = "presizeOwe(s.elemsize, _StackCacheSize)"
+)
+
+var debts = []patch.Func{
+	{Name: "gcControllerState.memoryLimitHeapGoal", Edits: []patch.Edit{
+		{Anchor: "nonHeapMemory := mappedReady - heapFree - heapAlloc", After: "nonHeapMemory += presizeOwed()"},
+	}},
+	{Name: "stackpoolalloc", Params: "uint8", Edits: []patch.Edit{
+		{Anchor: "s.elemsize = fixedStack << order", After: spanAdded},
+		{Anchor: "s.allocCount++", After: "presizeOwe(s.elemsize, int64(s.elemsize))"},
+	}},
+	{Name: "stackpoolfree", Params: "gclinkptr, uint8", Edits: []patch.Edit{
+		{Anchor: "s.allocCount--", After: "presizeOwe(s.elemsize, -int64(s.elemsize))"},
+		{Anchor: "s.manualFreeList = 0", After: spanRemoved},
+	}},
+	{Name: "freeStackSpans", Edits: []patch.Edit{{Anchor: "s.manualFreeList = 0", After: spanRemoved}}},
+}
 
 var earlyCollections = []patch.Func{
 	{Name: "gcTrigger.test", Edits: []patch.Edit{{

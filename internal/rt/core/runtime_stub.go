@@ -16,11 +16,32 @@ type (
 		m     *m
 	}
 
+	sudog struct{ g *g }
+
 	m struct {
 		throwing          uint32
 		incgo             bool
 		presizeCopyTarget stack
 	}
+)
+
+const (
+	_NumStackOrders, fixedStack = 4, 2048
+	_Gwaiting, _Gleaked, _Gscan = 4, 10, 0x1000
+)
+
+var (
+	goroutineProfile struct{ active bool }
+
+	debug struct {
+		efence         int32
+		traceallocfree atomic.Int32
+	}
+
+	readgstatus         func(*g) uint32
+	castogscanstatus    func(gp *g, from, to uint32) bool
+	casfrom_Gscanstatus func(gp *g, from, to uint32)
+	osyield             func()
 )
 
 var (

@@ -7,24 +7,25 @@ import (
 	"github.com/presize-dev/presize/internal/rt/observe"
 )
 
-// A stamp says when a wait began, in steps of 67 ms, or is 0 if that is unknown. It wraps
-// around every 36 minutes, which at worst delays a packing or miscounts a strike.
+// A tick says when a wait began, in steps of 67 ms, or is 0 if that is unknown. It wraps
+// around every 36 minutes, which at worst packs one sleeper late or misjudges its backoff.
 //
 // The runtime's own g.waitsince won't do. It is the end of the collection before the one
 // that first saw the wait, which can be minutes too early.
-type stamp uint16
+type tick uint16
 
 const (
-	stampShift = 25
+	// This leaves the lowest bit of a tick for a flag, and fits the state in a g's spare bytes.
+	tickShift = 25
 
-	// scanned is the lowest bit of a stamp. It says that a collection has seen the wait.
-	scanned stamp = 1
+	// scanned is that flag. It says that a collection has seen the wait.
+	scanned tick = 1
 )
 
-func stampAt(nanos int64) stamp { return max(stamp(nanos>>stampShift)&^scanned, 2) }
+func tickAt(nanos int64) tick { return max(tick(core.PolicyTime(nanos)>>tickShift)&^scanned, 2) }
 
-// since returns the nanoseconds from a stamp to now.
-func (s stamp) since(now int64) int64 { return int64(stampAt(now)-s&^scanned) << stampShift }
+// since returns the nanoseconds from a tick to now.
+func (t tick) since(now int64) int64 { return int64(tickAt(now)-t&^scanned) << tickShift }
 
 // clock is kept by sysmon, since reading the real one would slow every wait.
 var clock struct {
@@ -34,18 +35,21 @@ var clock struct {
 }
 
 // Parking runs as a goroutine begins to wait.
-func Parking(gp *g) { gp.presizePacked.began = stamp(clock.now.Load()) }
+func Parking(gp *g) { gp.presizePacked.began = tick(clock.now.Load()) }
 
-// Tick runs on sysmon, each time that it wakes.
-func Tick() {
+// UpdateClock runs on sysmon, each time that it wakes.
+func UpdateClock() {
 	if !enabled && !observe.Recording {
 		return
 	}
-	if now := uint32(stampAt(nanotime())); now != clock.now.Load() {
+	if now := uint32(tickAt(nanotime())); now != clock.now.Load() {
 		clock.now.Store(now)
 	}
-	askForCollection()
+	if core.TestClock.Load() == 0 {
+		askForCollection()
+	}
 }
 
-// StopClock runs before sysmon sleeps for long. Goroutines can run again before it wakes.
+// StopClock runs before sysmon sleeps for long, since goroutines can run again before it wakes.
+// Their waits are then timed from the first collection that sees them.
 func StopClock() { clock.now.Store(0) }

@@ -6,14 +6,19 @@
 //
 // Its words:
 //
-//	sleeper       A goroutine that has waited through a collection, and for its patience.
-//	patience      About a second. It grows for a goroutine that wakes soon after.
+//	sleeper       A goroutine that has waited through a collection, and for its delay.
+//	delay         How long it must wait to be packed. That is about a second, at first.
+//	backoff       How often its delay has been tripled, since it woke soon after being packed.
+//	tick          The time at which its wait began, in coarse steps.
 //	stock size    The stack that stock Go would have for a sleeper now. Each collection
 //	              halves it as Go would, and the sleeper wakes on a stack of that size.
-//	settled size  The stock size once that halving has come to an end.
+//	final size    The stock size once that halving has come to an end.
 //	shared stack  An ordinary stack from the runtime's pool, which holds several sleepers.
+//	              It is open while a P is still giving out its slots.
 //	slot          One sleeper's part of it.
+//	sparse        Said of a shared stack, or of its span, that is half empty.
 //	pack, unpack  To move a goroutine to a slot, and back to a stack of its own.
+//	early         Said of a collection that packing asks for, in a program that has gone quiet.
 //
 // A shared stack of 4 KiB:
 //
@@ -29,16 +34,11 @@
 //	    | bytes in use       |  whoever takes this to zero frees the stack
 //	lo  +--------------------+
 //
-// A shared stack is never larger than the settled size of any sleeper in it. So even with
+// A shared stack is never larger than the final size of any sleeper in it. So even with
 // one sleeper left, it takes no more than stock Go would, in whatever order they wake.
-// Each collection moves sleepers out of shared stacks and spans that are half empty.
+// Each collection moves sleepers out of sparse ones. What is saved is owed, so under a
+// memory limit the heap does not take it.
 //
-// Why it is safe:
-//
-//   - Every move is Go's own copystack, under the goroutine's scan bit, at a moment when
-//     Go could have shrunk the stack. That deals with the pointers in its frames, and with
-//     channel partners that write into them. To a traceback, the collector or a debugger,
-//     a slot is only a small stack.
-//   - Only the kinds of wait in isSleep are packed, and each of them ends in execute,
-//     which unpacks. edits.go refuses a runtime with a new way to resume a goroutine.
+// Every move is Go's own copystack, under the goroutine's scan bit, at a moment when Go could
+// have shrunk the stack. docs/safety.md says why that is enough.
 package packing

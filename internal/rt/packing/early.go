@@ -10,7 +10,7 @@ import (
 // system. A server that has gone quiet would need six minutes for those, so they are asked
 // for sooner while there is enough to gain.
 
-// worthCollecting is the stack memory that makes it so.
+// worthCollecting is the stack memory that makes it so. It is Go's own smallest heap goal.
 const worthCollecting = 4 << 20
 
 var early struct {
@@ -19,7 +19,7 @@ var early struct {
 	wait      atomic.Int64
 
 	lastEnded int64
-	fruitless uint8
+	misses    uint8 // early collections in a row that packed little
 }
 
 // stackMemory includes the budget, since the pacer has not been told of most learnt sizes.
@@ -49,11 +49,11 @@ func Collected() {
 	now := nanotime()
 	switch {
 	case moved >= worthCollecting/2 || waiting < worthCollecting/2:
-		early.fruitless = 0
+		early.misses = 0
 	case now-early.lastEnded >= early.wait.Load():
-		early.fruitless = min(early.fruitless, 100) + 1
+		early.misses = min(early.misses, mostEarlyDoublings) + 1
 	}
 	early.lastEnded = now
 	taken, idle := core.MarkingTime()
-	early.wait.Store(earlyWait(taken+idle, early.fruitless))
+	early.wait.Store(earlyWait(taken+idle, early.misses))
 }

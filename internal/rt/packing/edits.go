@@ -67,6 +67,11 @@ var editedFuncs = []patch.Func{
 	{Name: "coroswitch_m", Params: "*g", Edits: []patch.Edit{
 		{Anchor: "gp.waitreason = waitReasonCoroutine", Protects: "a coroutine's wait must never be taken for a sleep"},
 	}},
+	{Name: "traceSnapshotMemory", Params: "uintptr", Edits: []patch.Edit{{
+		// A program can set traceallocfree as it runs, and a slot has no size that a trace can give.
+		Anchor: "trace.GoroutineStackExists(gp.stack.lo, gp.stack.hi-gp.stack.lo)",
+		Before: "if gp.presizePacked.stockSize != 0 { return }",
+	}}},
 	{Name: "stackcache_clear", Params: "*mcache", Prologue: "presizePackingDrain(&c.presizePacking, false)"},
 	{Name: "freemcache", Params: "*mcache", Edits: []patch.Edit{
 		{Anchor: "stackcache_clear(c)", Before: "presizePackingDrain(&c.presizePacking, true)"},
@@ -75,7 +80,7 @@ var editedFuncs = []patch.Func{
 		{Anchor: "gcComputeStartingStackSize()", After: "presizePackingCollected()"},
 	}},
 	{Name: "sysmon", Edits: []patch.Edit{
-		{Anchor: "usleep(delay)", After: "presizePackingTick()"},
+		{Anchor: "usleep(delay)", After: "presizePackingUpdateClock()"},
 		{Anchor: "sched.sysmonwait.Store(true)", After: "presizePackingStopClock()"},
 	}},
 }

@@ -3,44 +3,48 @@ package packing
 const (
 	second = 1_000_000_000
 
-	// This is a little under a second, since the clock moves in steps.
-	firstPatience = second * 9 / 10
+	// A wait of a second is no longer part of a request. This is a little less, since the clock
+	// moves in steps.
+	firstDelay = second * 9 / 10
 
-	// A sleep of fewer first patiences than this is a strike: it saved little for its two moves.
-	worthwhile = 8
+	// Each step of backoff multiplies the delay by this, so that two steps reach longSleep.
+	backoffFactor = 3
 
-	// With this many, a goroutine is packed only in a sleep that is too long to be a strike.
-	mostStrikes = 2
+	// A sleep is long if it lasts for this many delays. A shorter one saves little for its two moves.
+	longSleep = 8
+
+	// With this backoff the delay is itself a long sleep, so the backoff never goes higher.
+	largestBackoff = 2
 
 	// A slot has this much below the stack pointer, for the frame pointer that arm64
 	// saves there. It is also the alignment of a stack on every system.
 	slotPadding = 16
 
-	// sharedHeader holds a shared stack's count of bytes in use.
+	// sharedHeader holds a shared stack's count of bytes in use, and keeps the slots aligned.
 	sharedHeader = 16
 )
 
-// patience returns how long a goroutine must wait to be packed: about 1, 3 or 8 seconds.
-func patience(strikes uint8) int64 {
-	nanos := int64(firstPatience)
-	for range strikes {
-		nanos *= 3
+// delay returns how long a goroutine must wait to be packed: about 1, 3 or 8 seconds.
+func delay(backoff uint8) int64 {
+	nanos := int64(firstDelay)
+	for range backoff {
+		nanos *= backoffFactor
 	}
 	return nanos
 }
 
-// strikesAfter returns a packed goroutine's strikes when it wakes, some nanoseconds into its wait.
-func strikesAfter(strikes uint8, waited int64) uint8 {
+// backoffAfter returns a packed goroutine's backoff when it wakes, some nanoseconds into its wait.
+func backoffAfter(backoff uint8, waited int64) uint8 {
 	switch {
-	case waited < worthwhile*firstPatience:
-		// The next wait is likely to be as long, and must not be packed again.
-		for patience(strikes) <= waited {
-			strikes++
+	case waited < longSleep*firstDelay:
+		// The next wait is likely to be as short, and must not be packed again.
+		for delay(backoff) <= waited {
+			backoff++
 		}
-	case waited >= worthwhile*patience(strikes):
+	case waited >= longSleep*delay(backoff):
 		return 0
 	}
-	return strikes
+	return backoff
 }
 
 // slotSize returns the slot for frames that take up used bytes.
@@ -55,8 +59,8 @@ func halved(size, needed, smallest uintptr) uintptr {
 	return size
 }
 
-// settled returns the size that any number of collections would leave it at.
-func settled(size, needed, smallest uintptr) uintptr {
+// finalSize returns the size that any number of collections would leave it at.
+func finalSize(size, needed, smallest uintptr) uintptr {
 	for halved(size, needed, smallest) != size {
 		size /= 2
 	}
@@ -66,11 +70,21 @@ func settled(size, needed, smallest uintptr) uintptr {
 // canShare reports whether a shared stack of a size has room for at least two such slots.
 func canShare(size, slot uintptr) bool { return 2*slot <= size-sharedHeader }
 
+const (
+	// An early collection comes after the sleepers' first two delays have passed.
+	firstEarlyWait = 5 * second
+
+	// Five doublings of that pass the two minutes after which Go collects anyway.
+	mostEarlyDoublings = 5
+
+	// Early collections take at most one part in so many of one CPU.
+	earlyCPUShare = 200
+)
+
 // earlyWait returns how long after a collection to ask for another, for the sake of
 // sleepers. It is given what the last cost, and how many in a row have packed little.
-func earlyWait(cost int64, fruitless uint8) int64 {
+func earlyWait(cost int64, misses uint8) int64 {
 	// The first can only start the sleepers' clocks, so it doesn't count against them.
-	doublings := min(max(fruitless, 1)-1, 5)
-	// These collections take at most half a percent of one CPU.
-	return max(5*second<<doublings, 200*cost)
+	doublings := min(max(misses, 1)-1, mostEarlyDoublings)
+	return max(firstEarlyWait<<doublings, earlyCPUShare*cost)
 }

@@ -5,11 +5,11 @@ import "testing"
 // packings returns how often a goroutine is packed in 100 waits of one length, were there a
 // collection at every moment.
 func packings(waited int64) (n int) {
-	var strikes uint8
+	var backoff uint8
 	for range 100 {
-		if waited >= patience(strikes) {
+		if waited >= delay(backoff) {
 			n++
-			strikes = strikesAfter(strikes, waited)
+			backoff = backoffAfter(backoff, waited)
 		}
 	}
 	return n
@@ -23,24 +23,24 @@ func TestShortSleepsArePackedOnlyOnce(t *testing.T) {
 	}
 }
 
-func TestTheMostStrikesAreJustEnough(t *testing.T) {
-	if got := strikesAfter(0, worthwhile*firstPatience-1); got != mostStrikes {
-		t.Errorf("the longest sleep that is too short earns %d strikes", got)
+func TestTheLargestBackoffIsJustEnough(t *testing.T) {
+	if got := backoffAfter(0, longSleep*firstDelay-1); got != largestBackoff {
+		t.Errorf("the longest sleep that is too short earns %d backoff", got)
 	}
-	if strikesAfter(0, patience(mostStrikes)) != 0 {
-		t.Error("a goroutine with the most strikes is still packed in a sleep that is too short")
-	}
-}
-
-func TestALongSleepClearsTheStrikes(t *testing.T) {
-	if got := strikesAfter(mostStrikes, 600*second); got != 0 {
-		t.Errorf("there are %d strikes left", got)
+	if backoffAfter(0, delay(largestBackoff)) != 0 {
+		t.Error("a goroutine with the most backoff is still packed in a sleep that is too short")
 	}
 }
 
-func TestAStampTimesAWaitAcrossItsWrap(t *testing.T) {
+func TestALongSleepClearsTheBackoff(t *testing.T) {
+	if got := backoffAfter(largestBackoff, 600*second); got != 0 {
+		t.Errorf("there are %d backoff left", got)
+	}
+}
+
+func TestATickTimesAWaitAcrossItsWrap(t *testing.T) {
 	for _, began := range []int64{0, 12345678901, 1<<41 - second/2} {
-		got := (stampAt(began) | scanned).since(began + 3*second)
+		got := (tickAt(began) | scanned).since(began + 3*second)
 		if got < 2.8*second || got > 3.2*second {
 			t.Errorf("three seconds from %d are %d ns", began, got)
 		}
@@ -55,9 +55,9 @@ func TestASlotHoldsItsFramesAligned(t *testing.T) {
 	}
 }
 
-func TestSettledSizes(t *testing.T) {
+func TestFinalSizes(t *testing.T) {
 	for needed, want := range map[uintptr]uintptr{900: 2048, 1023: 2048, 1024: 4096, 5000: 16384, 20000: 65536} {
-		if got := settled(65536, needed, 2048); got != want {
+		if got := finalSize(65536, needed, 2048); got != want {
 			t.Errorf("64 KiB with %d needed settles at %d, want %d", needed, got, want)
 		}
 	}
@@ -65,11 +65,11 @@ func TestSettledSizes(t *testing.T) {
 
 func TestEarlyCollectionsCostLittle(t *testing.T) {
 	for _, c := range []struct {
-		cost      int64
-		fruitless uint8
-		seconds   int64
+		cost    int64
+		misses  uint8
+		seconds int64
 	}{{0, 0, 5}, {0, 1, 5}, {0, 2, 10}, {0, 101, 160}, {second, 0, 200}} {
-		if got := earlyWait(c.cost, c.fruitless); got != c.seconds*second {
+		if got := earlyWait(c.cost, c.misses); got != c.seconds*second {
 			t.Errorf("%+v: the wait is %d ns", c, got)
 		}
 	}

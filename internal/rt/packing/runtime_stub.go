@@ -54,7 +54,7 @@ func (puintptr) ptr() *p { return nil }
 const (
 	_NumStackOrders, _StackCacheSize = 4, 32 << 10
 	fixedStack, stackNosplit         = 2048, 800
-	_Gscanwaiting                    = 0x1004
+	_Gscanwaiting, _Gscanleaked      = 0x1004, 0x100a
 )
 
 var waitReasonChanReceive, waitReasonChanSend, waitReasonChanReceiveNilChan, waitReasonChanSendNilChan,
@@ -64,11 +64,10 @@ var waitReasonChanReceive, waitReasonChanSend, waitReasonChanReceiveNilChan, wai
 	waitReasonSynctestChanSend, waitReasonSynctestSelect, waitReasonSynctestWaitGroupWait waitReason
 
 var (
-	allp             []*p
-	debug            struct{ efence, gcshrinkstackoff int32 }
-	gcController     struct{ maxStackScan atomic.Uint64 }
-	goroutineProfile struct{ active bool }
-	work             struct{ tSweepTerm int64 }
+	allp         []*p
+	debug        struct{ gcshrinkstackoff int32 }
+	gcController struct{ maxStackScan atomic.Uint64 }
+	work         struct{ tSweepTerm int64 }
 
 	stackpool [_NumStackOrders]struct {
 		item struct {

@@ -5,15 +5,14 @@ import (
 	"sync/atomic"
 
 	"github.com/presize-dev/presize/internal/rt/core"
-	"github.com/presize-dev/presize/internal/rt/observe"
 )
 
 // A sharedStack is known by its bounds. Its lowest word counts the bytes in its slots.
 type sharedStack stack
 
-// filling is added to the count while a P is still giving out slots. That keeps the stack
-// from being freed, and from looking half empty.
-const filling = 1 << 20
+// whileOpen is added to the count of an open stack. That keeps it from being freed, and from
+// looking half empty. It is larger than any shared stack.
+const whileOpen = 1 << 20
 
 func sharedStackAt(address uintptr) sharedStack {
 	span := spanOfUnchecked(address)
@@ -27,15 +26,15 @@ func (s sharedStack) inUse() *atomic.Int32 { return (*atomic.Int32)(core.Pointer
 func (s sharedStack) release(bytes uintptr) {
 	if s.inUse().Add(-int32(bytes)) == 0 {
 		stackfree(stack(s))
-		observe.Count(observe.Saved, int64(s.hi-s.lo))
+		save(s.hi - s.lo)
 	}
 }
 
 // A Cache is one P's part in packing. It is in the mcache, and has the same owner.
 type Cache struct {
-	// For each size, the shared stack that is being filled, and the top of its next slot.
-	filling [_NumStackOrders]sharedStack
-	next    [_NumStackOrders]uintptr
+	// For each size, the open shared stack, and the top of its next slot.
+	open [_NumStackOrders]sharedStack
+	next [_NumStackOrders]uintptr
 
 	// In this collection, the stock sizes of the goroutines that were moved to a slot,
 	// and of those that have yet to wait for long enough.
@@ -50,23 +49,23 @@ func orderOf(size uintptr) uint8 { return uint8(bits.TrailingZeros(uint(size / f
 // takeSlot returns the top of a slot, in a shared stack of a size.
 func (c *Cache) takeSlot(size, slot uintptr) (hi uintptr) {
 	order := orderOf(size)
-	if c.next[order] < c.filling[order].lo+sharedHeader+slot {
-		c.stopFilling(order)
+	if c.next[order] < c.open[order].lo+sharedHeader+slot {
+		c.closeStack(order)
 		lo := allocateDensely(order)
-		observe.Count(observe.Saved, -int64(size))
-		c.filling[order], c.next[order] = sharedStack{lo, lo + size}, lo+size
-		c.filling[order].inUse().Store(filling)
+		spend(size)
+		c.open[order], c.next[order] = sharedStack{lo, lo + size}, lo+size
+		c.open[order].inUse().Store(whileOpen)
 	}
-	c.filling[order].inUse().Add(int32(slot))
+	c.open[order].inUse().Add(int32(slot))
 	hi = c.next[order]
 	c.next[order] -= slot
 	return hi
 }
 
-func (c *Cache) stopFilling(order uint8) {
-	if c.filling[order].lo != 0 {
-		c.filling[order].release(filling)
-		c.filling[order], c.next[order] = sharedStack{}, 0
+func (c *Cache) closeStack(order uint8) {
+	if c.open[order].lo != 0 {
+		c.open[order].release(whileOpen)
+		c.open[order], c.next[order] = sharedStack{}, 0
 	}
 }
 
@@ -92,25 +91,25 @@ func allocateDensely(order uint8) (lo uintptr) {
 	return lo
 }
 
-// isAmongFew reports whether the slot at an address is keeping memory from going: its
-// shared stack is half empty, or its span is and is not the one being filled. It reads
+// isSparse reports whether the slot at an address is keeping memory from going: its
+// shared stack is half empty, or its span is and is not the one that new shared stacks come from. It reads
 // the pool without the lock, so it may be wrong, which costs a move or delays one.
-func isAmongFew(address uintptr) bool {
+func isSparse(address uintptr) bool {
 	shared, span := sharedStackAt(address), spanOfUnchecked(address)
 	inUse, size := uintptr(shared.inUse().Load()), shared.hi-shared.lo
-	if inUse >= filling {
+	if inUse >= whileOpen {
 		return false
 	}
 	spanIsHalfEmpty := uintptr(span.allocCount)*size <= _StackCacheSize/2
 	return inUse < (size-sharedHeader)/2 || spanIsHalfEmpty && span != stackpool[orderOf(size)].item.span.last
 }
 
-// Drain lets go of the shared stacks that c is filling, if they are empty or its P is
+// Drain closes c's open stacks, if they are empty or its P is
 // being destroyed. The others stay, or each collection would move their few sleepers.
 func Drain(c *Cache, destroyed bool) {
-	for order, shared := range c.filling {
-		if shared.lo != 0 && (destroyed || shared.inUse().Load() == filling) {
-			c.stopFilling(uint8(order))
+	for order, shared := range c.open {
+		if shared.lo != 0 && (destroyed || shared.inUse().Load() == whileOpen) {
+			c.closeStack(uint8(order))
 		}
 	}
 }

@@ -11,20 +11,35 @@ import (
 // State is a field of every g. It belongs to whoever owns the stack.
 type State struct {
 	stockSize uint8 // its length in bits, or 0 if the goroutine is not packed
-	strikes   uint8
-	began     stamp // its latest wait
+	backoff   uint8
+	began     tick // its latest wait
 }
 
 func (s *State) size() uintptr { return 1 << s.stockSize >> 1 }
 
 // setSize takes 0 for a goroutine that is no longer packed.
 func (s *State) setSize(size uintptr) {
-	observe.Count(observe.Saved, int64(size)-int64(s.size()))
-	s.stockSize = uint8(bits.Len(uint(size)))
+	if size != s.size() {
+		spend(s.size())
+		save(size)
+		s.stockSize = uint8(bits.Len(uint(size)))
+	}
+}
+
+// save counts a stack that stock Go would have and presize doesn't. What is saved is owed.
+func save(stackSize uintptr) {
+	observe.Count(observe.Saved, int64(stackSize))
+	core.Owe(stackSize, int64(stackSize))
+}
+
+// spend undoes save.
+func spend(stackSize uintptr) {
+	observe.Count(observe.Saved, -int64(stackSize))
+	core.Owe(stackSize, -int64(stackSize))
 }
 
 // Spawn sees a new goroutine, whose g may have been another's.
-func Spawn(gp *g) { gp.presizePacked.strikes = 0 }
+func Spawn(gp *g) { gp.presizePacked.backoff = 0 }
 
 // enabled is set once, before the first goroutine.
 var enabled bool
@@ -35,8 +50,7 @@ var eagerly string
 
 // Init runs once, before the first goroutine.
 func Init() {
-	// efence wants each stack to have pages of its own.
-	enabled = core.Config.Pack && debug.efence == 0
+	enabled = core.Config.Pack && !core.StacksMustBeStock()
 	if core.IsHarsh {
 		eagerly = "1"
 	}
@@ -68,12 +82,12 @@ func Scanning(gp *g) {
 	used := gp.stack.hi - gp.sched.sp
 	if s := &gp.presizePacked; s.stockSize != 0 {
 		s.setSize(halved(s.size(), used+stackNosplit, fixedStack))
-		if isAmongFew(gp.stack.lo) || eagerly != "" {
+		if isSparse(gp.stack.lo) || eagerly != "" {
 			moveToSlot(gp, s.size(), used)
 		}
 		return
 	}
-	if readgstatus(gp) == _Gscanwaiting && isSleep(gp.waitreason) {
+	if status := readgstatus(gp); (status == _Gscanwaiting || status == _Gscanleaked) && isSleep(gp.waitreason) {
 		considerPacking(gp, used)
 	}
 }
@@ -90,7 +104,7 @@ func considerPacking(gp *g, used uintptr) {
 	}
 	s := &gp.presizePacked
 	if !s.hasWaitedEnough() && eagerly == "" {
-		if s.strikes < mostStrikes {
+		if s.backoff < largestBackoff {
 			localCache().waiting += size
 		}
 		return
@@ -99,7 +113,7 @@ func considerPacking(gp *g, used uintptr) {
 		return
 	}
 	if observe.Recording {
-		observe.Slept(unsafe.Pointer(gp), settled(size, used+stackNosplit, fixedStack)-slot)
+		observe.Slept(unsafe.Pointer(gp), finalSize(size, used+stackNosplit, fixedStack)-slot)
 	}
 	if enabled && moveToSlot(gp, size, used) {
 		s.setSize(size)
@@ -128,24 +142,24 @@ func offersHiddenPointer(gp *g) bool {
 // hasWaitedEnough also notes that this collection has seen the wait.
 func (s *State) hasWaitedEnough() bool {
 	now := work.tSweepTerm // when this collection began
-	if s.began == 0 {
-		s.began = stampAt(now)
-	}
 	seenBefore := s.began&scanned != 0
+	// sysmon's clock lags behind one that a test has just moved.
+	if s.began == 0 || !seenBefore && core.TestClock.Load() != 0 {
+		s.began = tickAt(now)
+	}
 	s.began |= scanned
-	return seenBefore && s.began.since(now) >= patience(s.strikes)
+	return seenBefore && s.began.since(now) >= delay(s.backoff)
 }
 
 // sharedSize returns the size of the shared stacks for a sleeper.
 func sharedSize(stockSize, used uintptr) uintptr {
 	const largestInPool = min(fixedStack<<(_NumStackOrders-1), _StackCacheSize/2)
-	return min(settled(stockSize, used+stackNosplit, fixedStack), largestInPool)
+	return min(finalSize(stockSize, used+stackNosplit, fixedStack), largestInPool)
 }
 
 // moveToSlot packs a goroutine, or moves one that is packed, and reports whether it could.
 func moveToSlot(gp *g, stockSize, used uintptr) bool {
-	// A goroutine profile reads the stacks of waiting goroutines without their scan bits.
-	if goroutineProfile.active {
+	if !core.MayMoveWaiter() {
 		return false
 	}
 	c, size := localCache(), slotSize(used)
@@ -171,7 +185,7 @@ func Unpack(gp *g) {
 	s.setSize(0)
 	observe.Count(observe.Packed, -1)
 	observe.Count(observe.Unpacked, 1)
-	s.strikes = strikesAfter(s.strikes, s.began.since(nanotime()))
+	s.backoff = backoffAfter(s.backoff, s.began.since(nanotime()))
 	resumeG(suspended)
 }
 

@@ -12,9 +12,9 @@ type Cache struct {
 
 	credit uintptr
 
-	// room limits bytes, and half of it limits credit. It follows the budget
+	// capacity limits bytes, and half of it limits credit. It follows the budget
 	// whenever the P charges or refunds that.
-	room uintptr
+	capacity uintptr
 }
 
 // localCache returns the cache of the current P, or nil when the collector may
@@ -42,8 +42,9 @@ func (c *Cache) charge(size uintptr) bool {
 		return true
 	}
 	budget := core.Budget()
-	c.room = cacheRoom(budget, gomaxprocs)
-	if extra := c.room / 4; core.Charge(size + extra) {
+	c.capacity = cacheCapacity(budget, gomaxprocs)
+	// Half of the most credit leaves as much to spend as to refund before the next shared write.
+	if extra := c.capacity / 4; core.Charge(size + extra) {
 		c.credit += extra
 	} else if !core.Charge(size) {
 		return false
@@ -55,12 +56,12 @@ func (c *Cache) charge(size uintptr) bool {
 }
 
 // refund adds size bytes to the credit, and gives the budget what is too much. The
-// credit always has room for the one stack, since the next may well be as large.
+// credit may always cover the one stack, since the next may well be as large.
 func (c *Cache) refund(size uintptr) {
 	c.credit += size
-	if c.credit > max(c.room/2, size) {
-		c.room = cacheRoom(core.Budget(), gomaxprocs)
-		kept := min(max(c.room/4, size), c.credit)
+	if c.credit > max(c.capacity/2, size) {
+		c.capacity = cacheCapacity(core.Budget(), gomaxprocs)
+		kept := min(max(c.capacity/4, size), c.credit)
 		core.Refund(c.credit - kept)
 		c.credit = kept
 	}
@@ -85,16 +86,16 @@ func (c *Cache) lease(wanted class) stack {
 	}
 	// Sizes that are out of use must not shut this one out of the cache or the
 	// budget, in a program that may not collect for a long time.
-	c.trim(c.room - min(wanted.cost(), c.room))
+	c.trim(c.capacity - min(wanted.cost(), c.capacity))
 	if !c.charge(wanted.cost()) {
 		return stack{}
 	}
 	return stackalloc(uint32(size))
 }
 
-// hasRoom reports whether a stack fits. An empty cache has room for any one.
-func (c *Cache) hasRoom(cost uintptr) bool {
-	return c.bytes == 0 || c.bytes+cost <= c.room
+// fits reports whether the cache can take a stack. An empty one can take any.
+func (c *Cache) fits(cost uintptr) bool {
+	return c.bytes == 0 || c.bytes+cost <= c.capacity
 }
 
 // push takes back a leased stack.

@@ -24,8 +24,7 @@ var config struct {
 
 // Init runs once, before the first goroutine.
 func Init() {
-	// efence wants every freed stack unmapped, and rounds stacks up to pages.
-	config.learning = core.Config.Stacks && debug.efence == 0
+	config.learning = core.Config.Stacks && !core.StacksMustBeStock()
 	config.largest = classOf(core.Config.MaxStack)
 	setFloor(largestClass.size())
 }

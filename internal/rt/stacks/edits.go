@@ -99,7 +99,7 @@ var editedFuncs = []patch.Func{
 	}},
 	{
 		Name: "copystack", Params: "*g, uintptr",
-		Prologue: "if gp.presizeStack.lease != 0 { presizeStacksSurrender(gp) }",
+		Prologue: "if gp.presizeStack.lease != 0 { presizeStacksLeaving(gp) }",
 	},
 	{Name: "scanstack", Params: "*g, *gcWork", Edits: []patch.Edit{
 		{Anchor: "scannedSize := gp.stack.hi - sp", After: "presizeStacksScanned(gp, scannedSize)"},

@@ -2,7 +2,7 @@ package stacks
 
 // A history is the last 16 sizes seen, the newest in the low bits. It is one
 // word, so it needs no lock, and it stops changing while the sizes repeat, so a
-// steady site writes nothing.
+// stable site writes nothing.
 type history uint64
 
 const historyLen = 64 / classBits

@@ -93,7 +93,7 @@ func moveUnstarted(gp *g, to stack) {
 func Exit(gp *g) {
 	s := &gp.presizeStack
 	if s.is(probe | outgrew) {
-		teach(gp)
+		giveSample(gp)
 	}
 	if s.is(resized) {
 		recycle(gp)
@@ -121,8 +121,8 @@ func recycle(gp *g) {
 	// A stack whose lease has ended is cached only on credit. Charging the budget
 	// for it would be a shared write for each goroutine.
 	c, oldClass := localCache(), classOf(size)
-	fits := c != nil && size > uintptr(startingStackSize) && c.hasRoom(oldClass.cost())
-	if fits && (charged != 0 || c.spend(oldClass.cost())) {
+	canBeLeased := size > uintptr(startingStackSize) && oldClass <= config.largest
+	if c != nil && canBeLeased && c.fits(oldClass.cost()) && (charged != 0 || c.spend(oldClass.cost())) {
 		c.push(old, oldClass)
 		return
 	}

@@ -5,17 +5,22 @@ const (
 	// must not set the size for all that follow it.
 	fewestForStart = 4
 
-	// A start may be this many doublings above what a site's shallower
-	// goroutines need.
+	// A start may be this many doublings above what a site's shallower goroutines
+	// need. So they take at most four times their need, and only on the budget.
 	startSlack = 2
 
-	// Once a history is settled, one goroutine in so many adds to it.
-	probeEvery  = 64
+	// Once a history is stable, one goroutine in so many adds to it. A probe pays a call of
+	// newstack for each doubling, which at this rate is lost in the noise.
+	probeEvery = 64
+
+	// A grower's sample costs only a shared write, and growers may be few.
 	growerEvery = 8
 
-	// The most collections that a busy goroutine's stack outlasts unused.
-	patience = 3
+	// A busy goroutine keeps a stack that it doesn't use for this many collections. That covers
+	// a worker with a job every cycle or two, and is about as long as Go takes to halve one.
+	longestIdle = 3
 
+	// A P caches at most this much, which is eight stacks of the default maxstack.
 	largestCache = 2 << 20
 )
 
@@ -64,7 +69,7 @@ func jumpClass(needs history) class {
 // goroutine last needed all of it.
 func worthKeeping(age uint8, isBusy, leased bool) bool {
 	if isBusy {
-		return age <= patience
+		return age <= longestIdle
 	}
 	// A request that a collection catches in flight will likely end before the next.
 	return leased && age <= 1
@@ -78,13 +83,14 @@ func mustWatch(charged, budget uintptr) bool {
 
 // mayStopWatching reports whether the budget would be in no danger even if every
 // stack were leased. What is charged can't say that alone: watching keeps it low, so
-// the load that made it necessary would switch it on and off.
+// the load that made it necessary would switch it on and off. An eighth is two doublings of
+// that load away from where watching starts.
 func mayStopWatching(charged uintptr, allStacks uint64, budget uintptr) bool {
 	return uint64(charged)+allStacks < uint64(budget/8)
 }
 
-// cacheRoom returns how many bytes of free stacks one of procs Ps may cache. All the
+// cacheCapacity returns how many bytes of free stacks one of procs Ps may cache. All the
 // caches, and half as much again in credit, stay under half of the budget.
-func cacheRoom(budget uintptr, procs int32) uintptr {
+func cacheCapacity(budget uintptr, procs int32) uintptr {
 	return min(largestCache, budget/4/uintptr(max(procs, 1)))
 }

@@ -84,13 +84,13 @@ func TestSteadyMixes(t *testing.T) {
 	}
 }
 
-func TestASettledSiteWritesNothing(t *testing.T) {
+func TestAStableSiteWritesNothing(t *testing.T) {
 	s, at := newSimulation(1), siteNumber(0)
 	for range 100 {
 		s.run(at, k32)
 	}
-	slot, p := s.find(at)
-	e := &s.evidence[slot]
+	entry, p := s.find(at)
+	e := &s.evidence[entry]
 	if addTo(&e.probes, k32) {
 		t.Error("one more sample of the same size changed the history")
 	}
@@ -99,7 +99,7 @@ func TestASettledSiteWritesNothing(t *testing.T) {
 	}
 }
 
-// The first goroutine to teach is the first to touch the table's pages, and so is
+// The first goroutine to give a sample is the first to touch the table's pages, and so is
 // likely to be descheduled just after it has looked for its site.
 func TestALateAdmissionForgetsNothing(t *testing.T) {
 	s, at := newSimulation(1), siteNumber(0)
@@ -206,8 +206,8 @@ func TestKeepingEnds(t *testing.T) {
 	for _, c := range []struct {
 		isBusy, leased bool
 		collections    uint8
-	}{{false, false, 0}, {false, true, 1}, {true, false, patience}, {true, true, patience}} {
-		for age := uint8(1); age <= patience+1; age++ {
+	}{{false, false, 0}, {false, true, 1}, {true, false, longestIdle}, {true, true, longestIdle}} {
+		for age := uint8(1); age <= longestIdle+1; age++ {
 			if got := worthKeeping(age, c.isBusy, c.leased); got != (age <= c.collections) {
 				t.Errorf("%+v: worth keeping at age %d is %v", c, age, got)
 			}
@@ -221,7 +221,7 @@ func TestASteadyLoadIsWatchedForGoodOrNever(t *testing.T) {
 		budget := rapid.UintptrRange(0, 1<<30).Draw(t, "budget")
 		procs := rapid.Int32Range(1, 256).Draw(t, "procs")
 		inFlight := rapid.UintptrRange(0, 1<<30).Draw(t, "bytes in flight")
-		cached := cacheRoom(budget, procs) * 3 / 2 * uintptr(procs)
+		cached := cacheCapacity(budget, procs) * 3 / 2 * uintptr(procs)
 		if mustWatch(inFlight+cached, budget) && mayStopWatching(0, uint64(inFlight), budget) {
 			t.Fatal("watching would stop, and start again")
 		}

@@ -14,8 +14,13 @@ func Grow(gp *g, size uintptr) {
 		copystack(gp, size)
 		return
 	}
-	newPeak := classOf(size) > s.peak
-	s.peak = max(s.peak, classOf(size))
+	// A size above maxstack teaches nothing. A goroutine that gets there with one huge frame
+	// would only outgrow the largest start at once.
+	canBeLearnt := classOf(size) <= config.largest
+	newPeak := canBeLearnt && classOf(size) > s.peak
+	if newPeak {
+		s.peak = classOf(size)
+	}
 	if s.is(shrunk) {
 		s.flags |= busy
 	}
@@ -32,7 +37,7 @@ func Grow(gp *g, size uintptr) {
 	}
 
 	// A goroutine that has been deeper before is likely to go there again.
-	target := min(s.peak, config.largest)
+	target := s.peak
 	if newPeak {
 		s.flags |= outgrew
 		target = planOf(s.site).jump()
@@ -69,14 +74,14 @@ func Scanned(gp *g, used uintptr) {
 		return
 	}
 	tellPacer(gp)
-	s.age = min(s.age, patience) + 1
+	s.age = min(s.age, longestIdle) + 1
 	if size := visibleSize(gp); size == wholeSize(gp) && used+stackGuard > size/2 {
 		endLease(gp)
 	}
-	// A goroutine that may never exit teaches once it has outlived a whole cycle.
-	// Any sooner, and requests that are caught on their way down would teach.
+	// A goroutine that may never exit gives its sample once it has outlived a whole cycle.
+	// Any sooner, and requests that are caught on their way down would give too small a one.
 	if s.is(probe|outgrew) && (s.age >= 2 || s.is(busy)) {
-		teach(gp)
+		giveSample(gp)
 	}
 }
 
@@ -90,6 +95,9 @@ func Shrink(gp *g) (done bool) {
 	floor, size := config.floor.Load(), visibleSize(gp)
 	if s.site == 0 || s.is(Unstarted) {
 		return size <= floor
+	}
+	if s.lease != 0 && !core.MayMoveWaiter() {
+		return true
 	}
 
 	used := gp.stack.hi - gp.sched.sp

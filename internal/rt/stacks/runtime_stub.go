@@ -40,7 +40,6 @@ var (
 	framepointer_enabled, raceenabled, msanenabled, asanenabled     bool
 	gomaxprocs                                                      int32
 
-	debug        struct{ efence int32 }
 	gcController struct {
 		maxStackScan      atomic.Uint64
 		addScannableStack func(*p, int64)

@@ -39,17 +39,17 @@ func planOf(s site) plan {
 	return sites.lookup(s)
 }
 
-// teach gives gp's site the sample that gp owes it.
-func teach(gp *g) {
+// giveSample tells gp's site of its need.
+func giveSample(gp *g) {
 	s := &gp.presizeStack
 	floor := classOf(config.floor.Load())
-	owed := sample{
-		need:    max(floor, min(s.peak, config.largest)),
+	seen := sample{
+		need:    max(floor, s.peak),
 		probe:   s.is(probe),
 		outgrew: s.is(outgrew),
 	}
 	s.flags &^= probe | outgrew
-	sites.learn(s.site, owed, floor, cheaprand())
+	sites.learn(s.site, seen, floor, cheaprand())
 }
 
 // allowed lowers a planned size to what debug.SetMaxStack allows.

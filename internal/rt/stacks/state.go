@@ -19,20 +19,24 @@ type State struct {
 
 	flags stateFlag
 	lease class // the whole size of the stack, if it is leased
-	peak  class // the largest size that it has grown to
+	peak  class // the largest size, up to maxstack, that it has grown to
 	age   uint8 // collections since it last grew to its whole size
 }
 
 type stateFlag uint8
 
 const (
+	// These two, with State.lease, give the state in the package comment's table.
+
 	// Unstarted marks a goroutine that is yet to be given its stack.
 	Unstarted stateFlag = 1 << iota
+	assumed             // its lease is its site's start, and it has not been seen to need that
+
+	// The rest say what has happened to it, in any state.
 
 	resized // setStack has been at work, so Exit has something to undo
-	assumed // its lease is its site's start, and it has not been seen to need that
-	probe   // it owes its site a sample, as one picked at random
-	outgrew // it owes its site a sample, as one whose stack was copied
+	probe   // it is to give its site a sample, as one picked at random
+	outgrew // it is to give its site a sample, as a grower
 	shrunk  // a collection has made its visible stack smaller
 	busy    // it has grown again since then
 )
@@ -95,8 +99,8 @@ func endLease(gp *g) { refund(takeLease(gp)) }
 // freed stacks until then, so their memory is not yet gone.
 var freedWhileMarking atomic.Uintptr
 
-// Surrender ends the lease of a stack that copystack is about to move and free.
-func Surrender(gp *g) {
+// Leaving ends the lease of a stack that copystack is about to move and free.
+func Leaving(gp *g) {
 	if gcphase == _GCoff {
 		endLease(gp)
 	} else {

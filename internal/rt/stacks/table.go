@@ -10,16 +10,19 @@ import "sync/atomic"
 type plan uint32
 
 const (
-	// Until a history is settled, every goroutine that could add to it does.
-	probesSettled  plan = 1 << (2 * classBits)
-	growersSettled plan = probesSettled << 1
+	// Until a history is stable, every goroutine that could add to it does.
+	probesStable  plan = 1 << (2 * classBits)
+	growersStable plan = probesStable << 1
 
+	// This is 320 KiB, of which only the pages in use take memory. The plans of a bucket
+	// share a cache line.
 	buckets = 1 << 12
 	ways    = 4
+
 	tagMask = ^plan(buckets - 1)
 
-	// A site that has settled gives up its slot to one newcomer in so many. A
-	// hot site that lost its slot is back after a few goroutines, and a cold
+	// A site that is stable gives up its entry to one newcomer in so many. A
+	// hot site that lost its entry is back after a few goroutines, and a cold
 	// one can do it little harm.
 	evictEvery = 16
 )
@@ -31,14 +34,14 @@ func (p plan) jump() class { return class(p>>classBits) & largestClass }
 // wantsProbe reports, given a random number, whether a new goroutine should
 // measure its need.
 func (p plan) wantsProbe(random uint32) bool {
-	return p&probesSettled == 0 || random%probeEvery == 0
+	return p&probesStable == 0 || random%probeEvery == 0
 }
 
 // randomPlan returns one for the harsh mode, with sizes from 4 KiB to 64 KiB, or 256 KiB for a
 // jump. Half of them make a probe.
 func randomPlan(random uint32) plan {
 	start, jump := 2+plan(random%5), 2+plan(random/5%7)
-	return start | jump<<classBits | plan(random>>16)&probesSettled
+	return start | jump<<classBits | plan(random>>16)&probesStable
 }
 
 // A table holds the sites whose goroutines have outgrown a stack. Its zero
@@ -71,65 +74,65 @@ func (t *table) lookup(s site) plan {
 	return p
 }
 
-// find returns a site's slot and plan. For a site that has none, the slot is the
+// find returns a site's entry and plan. For a site that has none, the entry is the
 // first free one in its bucket, or the one after the bucket.
-func (t *table) find(s site) (slot uint32, p plan) {
+func (t *table) find(s site) (entry uint32, p plan) {
 	first := uint32(s) % buckets * ways
-	for slot = first; slot < first+ways; slot++ {
-		// Slots fill in order and never empty, so a free one ends the search.
-		p = plan(t.plans[slot].Load())
+	for entry = first; entry < first+ways; entry++ {
+		// Entries fill in order and never empty, so a free one ends the search.
+		p = plan(t.plans[entry].Load())
 		if p == 0 || (p^plan(s))&tagMask == 0 {
-			return slot, p
+			return entry, p
 		}
 	}
-	return slot, 0
+	return entry, 0
 }
 
 // learn adds a sample to what is known of a site, and revises its plan. floor
 // is the smallest stack there is, and random is a fresh random number.
 func (t *table) learn(s site, seen sample, floor class, random uint32) {
-	slot, p := t.find(s)
+	entry, p := t.find(s)
 	if p == 0 && seen.outgrew {
-		slot, p = t.admit(s, slot, random)
+		entry, p = t.admit(s, entry, random)
 	}
 	if p == 0 {
 		return
 	}
-	e := &t.evidence[slot]
+	e := &t.evidence[entry]
 	changed := seen.probe && addTo(&e.probes, seen.need)
-	if seen.outgrew && (p&growersSettled == 0 || random%growerEvery == 0) {
+	if seen.outgrew && (p&growersStable == 0 || random%growerEvery == 0) {
 		changed = addTo(&e.growers, seen.need) || changed
 	}
 	if !changed {
 		return
 	}
 	if revised := p.revised(history(e.probes.Load()), history(e.growers.Load()), floor); revised != p {
-		t.plans[slot].CompareAndSwap(uint32(p), uint32(revised))
+		t.plans[entry].CompareAndSwap(uint32(p), uint32(revised))
 	}
 }
 
-// admit tries to give a site a slot. free is the one that find returned.
-func (t *table) admit(s site, free, random uint32) (slot uint32, p plan) {
-	slot = free
+// admit tries to give a site an entry. free is the one that find returned.
+func (t *table) admit(s site, free, random uint32) (entry uint32, p plan) {
+	entry = free
 	var evicted plan
 	if first := uint32(s) % buckets * ways; free == first+ways {
-		slot = first + random%ways
-		evicted = plan(t.plans[slot].Load())
-		spared := evicted&probesSettled != 0 && random/ways%evictEvery != 0
+		entry = first + random%ways
+		evicted = plan(t.plans[entry].Load())
+		spared := evicted&probesStable != 0 && random/ways%evictEvery != 0
 		admittedMeanwhile := (evicted^plan(s))&tagMask == 0
 		if spared || admittedMeanwhile {
 			return 0, 0
 		}
 	}
-	e := &t.evidence[slot]
+	e := &t.evidence[entry]
 	probes, growers := e.probes.Load(), e.growers.Load()
 	p = plan(s) & tagMask
-	if !t.plans[slot].CompareAndSwap(uint32(evicted), uint32(p)) {
+	if !t.plans[entry].CompareAndSwap(uint32(evicted), uint32(p)) {
 		return 0, 0
 	}
 	e.probes.CompareAndSwap(probes, 0)
 	e.growers.CompareAndSwap(growers, 0)
-	return slot, p
+	return entry, p
 }
 
 // addTo adds a need to the history in a word, and reports whether that changed it.
@@ -141,10 +144,10 @@ func addTo(word *atomic.Uint64, need class) (changed bool) {
 func (p plan) revised(probes, growers history, floor class) plan {
 	next := p&tagMask | plan(startClass(probes, p.start(), floor)) | plan(jumpClass(growers))<<classBits
 	if probes.full() && !probes.stepped() {
-		next |= probesSettled
+		next |= probesStable
 	}
 	if growers.full() {
-		next |= growersSettled
+		next |= growersStable
 	}
 	return next
 }
