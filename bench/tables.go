@@ -55,7 +55,7 @@ func shareUnder(path, function string) (float64, error) {
 }
 
 func printMemory(b *builder) error {
-	bin, err := b.build("../internal/e2e/scenario")
+	bin, err := b.build("../internal/e2e/scenario/runner")
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func printMemory(b *builder) error {
 			if err != nil {
 				return err
 			}
-			fmt.Printf(" | %.1f", figures["peak"]/mib)
+			fmt.Printf(" | %.1f", figures["Peak"]/mib)
 		}
 		fmt.Println(" |")
 	}

@@ -5,13 +5,16 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e/scenario"
 )
 
 func TestRecordingHarmsNothing(t *testing.T) {
-	buildPair(t, "./harmless", nil).check(behaviourSet{
+	buildPair(t, scenarios, nil).check(behaviourSet{
 		"it writes to no file of the program's": func(p pair) {
 			dir := p.TempDir()
-			p.within(p.run(p.sized, "descriptors "+dir, "PRESIZE=record="+dir), "result", 0, 0)
+			daemon := runSized(p, scenario.ReuseDescriptors.With("-dir "+dir), "PRESIZE=record="+dir)
+			p.equal("bytes in its files", daemon.Written, 0)
 			// The recording went on all the same.
 			if r := reportOn(p.T, dir); r.Slices.Growths < 3000 || r.Dropped != 0 {
 				p.Errorf("it has %d growths, and dropped %d", r.Slices.Growths, r.Dropped)
@@ -19,15 +22,16 @@ func TestRecordingHarmsNothing(t *testing.T) {
 		},
 		"the program outlives the loss of its file": func(p pair) {
 			dir := p.TempDir()
-			out := Output(p, []string{"PRESIZE=record=" + dir}, p.sized, "cut", dir)
+			argv := command(p, p.sized, scenario.CutRecording.With("-dir "+dir))
+			out := Output(p, []string{"PRESIZE=record=" + dir}, argv...)
 			warning, result, _ := strings.Cut(out, "\n")
-			if !strings.HasPrefix(warning, "presize: recording has stopped") || result != `{"result": 1}` {
+			if !strings.HasPrefix(warning, "presize: recording has stopped") || result != `{"Cut":1}`+"\n" {
 				p.Errorf("it printed %q", out)
 			}
 		},
 		"it counts against the memory limit only as it fills": func(p pair) {
-			without := p.run(p.sized, "memory .")["result"]
-			p.within(p.run(p.sized, "memory .", "PRESIZE=record=1"), "result", 0, without+mib)
+			without := runSized(p, scenario.CountedMemory)
+			p.between("bytes", runSized(p, scenario.CountedMemory, "PRESIZE=record=1").Bytes, 0, without.Bytes+mib)
 		},
 	})
 }

@@ -1,68 +1,54 @@
 package e2e
 
-import "testing"
+import (
+	"testing"
 
-const (
-	enabledMetric = "/presize/enabled:boolean"
-	limitMetric   = "/presize/budget/limit:bytes"
-	usedMetric    = "/presize/budget/used:bytes"
-	skippedMetric = "/presize/containers/skipped:growths"
-	roomMetric    = "/presize/heap/room:bytes"
-	avoidedMetric = "/presize/stacks/avoided:copies"
-	packedMetric  = "/presize/stacks/packed:goroutines"
-	refusedMetric = "/presize/stacks/refused:goroutines"
-	savedMetric   = "/presize/stacks/saved:bytes"
-	sizedMetric   = "/presize/stacks/sized:goroutines"
-	wokenMetric   = "/presize/stacks/unpacked:goroutines"
+	"github.com/presize-dev/presize/internal/e2e/scenario"
 )
 
 var metricsBehaviours = behaviourSet{
-	"stock Go has none": func(p pair) {
-		if r := p.run(p.stock, "metrics-busy"); len(r) != 0 {
-			p.Errorf("it has %v", r)
-		}
-	},
+	"stock Go has none": func(p pair) { p.equal("metrics", runStock(p, scenario.MetricsWhenBusy).Listed, 0) },
 	"they count what sizing does": func(p pair) {
-		r := p.run(p.sized, "metrics-busy")
-		p.within(r, enabledMetric, 1, 1)
-		p.within(r, limitMetric, 64*mib, 64*mib)
-		p.within(r, usedMetric, 32*kib, 4*mib)
-		p.within(r, sizedMetric, 900, 1000)
+		m := runSized(p, scenario.MetricsWhenBusy)
+		p.equal("enabled", m.Enabled, 1)
+		p.equal("the budget", m.BudgetLimit, 64*mib)
+		p.between("its use", m.BudgetUsed, 32*kib, 4*mib)
+		p.between("sized", m.Sized, 900, 1000)
 		// Five doublings lead from 2 KiB to 64 KiB.
-		p.within(r, avoidedMetric, 4*900, 5*1000)
-		p.within(r, skippedMetric, 500, 1000)
-		p.within(r, refusedMetric, 0, 0)
-		p.within(r, roomMetric, 0, 0)
+		p.between("avoided", m.Avoided, 4*900, 5*1000)
+		p.between("skipped", m.Skipped, 500, 1000)
+		p.equal("refused", m.Refused, 0)
+		p.equal("headroom", m.Headroom, 0)
 	},
 	"under off nothing is counted": func(p pair) {
-		r := p.run(p.sized, "metrics-busy", "PRESIZE=off")
-		for _, name := range []string{enabledMetric, usedMetric, sizedMetric, avoidedMetric, skippedMetric} {
-			p.within(r, name, 0, 0)
+		m := runSized(p, scenario.MetricsWhenBusy, "PRESIZE=off")
+		if m.Listed == 0 || m != (scenario.Metrics{Listed: m.Listed, BudgetLimit: m.BudgetLimit}) {
+			p.Errorf("the metrics are %+v", m)
 		}
 	},
 	"a budget that is too small shows": func(p pair) {
-		r := p.run(p.sized, "metrics-busy", "PRESIZE=budget=32k")
-		p.within(r, limitMetric, 32*kib, 32*kib)
-		p.within(r, sizedMetric, 0, 0)
-		p.within(r, refusedMetric, 900, 1000)
+		m := runSized(p, scenario.MetricsWhenBusy, "PRESIZE=budget=32k")
+		p.equal("the budget", m.BudgetLimit, 32*kib)
+		p.equal("sized", m.Sized, 0)
+		p.between("refused", m.Refused, 900, 1000)
 	},
 	"the limit follows the memory limit": func(p pair) {
-		p.within(p.run(p.sized, "metrics-busy", "GOMEMLIMIT=200MiB"), limitMetric, 10*mib, 10*mib)
+		p.equal("the budget", runSized(p, scenario.MetricsWhenBusy, "GOMEMLIMIT=200MiB").BudgetLimit, 10*mib)
 	},
-	"room shows": func(p pair) {
-		p.within(p.run(p.sized, "metrics-busy", withRoom), roomMetric, 1, 32*mib)
+	"headroom shows": func(p pair) {
+		p.between("headroom", runSized(p, scenario.MetricsWhenBusy, withRoom).Headroom, 1, 32*mib)
 	},
 	"what packing saves is what the runtime's stacks fall by": func(p pair) {
-		r := p.run(p.sized, "metrics-asleep")
-		p.within(r, packedMetric, 5000, 5000)
-		p.within(r, savedMetric, r["fall"]*9/10, r["fall"]*11/10)
-		p.within(r, wokenMetric, 0, 0)
+		m := runSized(p, scenario.MetricsWhenAsleep)
+		p.equal("packed", m.Packed, 5000)
+		p.between("saved", m.Saved, m.Fall*9/10, m.Fall*11/10)
+		p.equal("unpacked", m.Unpacked, 0)
 	},
 	"and that is all undone when they wake": func(p pair) {
-		r := p.run(p.sized, "metrics-woken")
-		p.within(r, packedMetric, 0, 0)
-		p.within(r, savedMetric, 0, 0)
-		p.within(r, wokenMetric, 5000, 5000)
+		m := runSized(p, scenario.MetricsWhenWoken)
+		p.equal("packed", m.Packed, 0)
+		p.equal("saved", m.Saved, 0)
+		p.equal("unpacked", m.Unpacked, 5000)
 	},
 }
 
@@ -70,7 +56,7 @@ func TestMetrics(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, "./scenario", []string{"GOTOOLCHAIN=" + toolchain}).check(metricsBehaviours)
+			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(metricsBehaviours)
 		})
 	}
 }

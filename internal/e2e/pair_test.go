@@ -11,6 +11,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/presize-dev/presize/internal/e2e/gauge"
 	"github.com/presize-dev/presize/internal/growth"
 )
 
@@ -24,6 +25,9 @@ const (
 // packEagerly is the linker flag that makes a program pack every waiting goroutine at every
 // collection, and move every one that is packed.
 const packEagerly = "-X=runtime.presizePackingEagerly=1"
+
+// scenarios is the main package of package scenario.
+const scenarios = "./scenario/runner"
 
 // toolchains returns those to test. Under -short, that is only the oldest.
 func toolchains() []string {
@@ -111,6 +115,59 @@ func (p pair) within(r results, name string, low, high int) {
 	if got, ok := r[name]; !ok || got < low || got > high {
 		p.Errorf("%s is %d, and not from %d to %d, in %v", name, got, low, high, r)
 	}
+}
+
+// command returns the command line that runs a scenario in one of the binaries.
+func command[Result any](p pair, binary string, scenario gauge.Scenario[Result]) []string {
+	return slices.Concat(p.emulator, []string{binary}, strings.Fields(scenario.Name))
+}
+
+// runScenario runs a scenario in one of the binaries, on two Ps unless env says otherwise.
+func runScenario[Result any](p pair, binary string, scenario gauge.Scenario[Result], env ...string) (r Result) {
+	p.Helper()
+	out := Output(p, append([]string{"GOMAXPROCS=2"}, env...), command(p, binary, scenario)...)
+	if strings.HasPrefix(out, "presize: shaking") {
+		_, out, _ = strings.Cut(out, "\n")
+	}
+	if err := json.Unmarshal([]byte(out), &r); err != nil {
+		p.Fatalf("%v in %q", err, out)
+	}
+	return r
+}
+
+func runStock[Result any](p pair, scenario gauge.Scenario[Result], env ...string) Result {
+	p.Helper()
+	return runScenario(p, p.stock, scenario, env...)
+}
+
+func runSized[Result any](p pair, scenario gauge.Scenario[Result], env ...string) Result {
+	p.Helper()
+	return runScenario(p, p.sized, scenario, env...)
+}
+
+func runBoth[Result any](p pair, scenario gauge.Scenario[Result], env ...string) (stock, sized Result) {
+	p.Helper()
+	return runStock(p, scenario, env...), runSized(p, scenario, env...)
+}
+
+func (p pair) between(what string, got, low, high int) {
+	p.Helper()
+	if got < low || got > high {
+		p.Errorf("%s: %d, want from %d to %d", what, got, low, high)
+	}
+}
+
+func (p pair) equal(what string, got, want int) {
+	p.Helper()
+	if got != want {
+		p.Errorf("%s: %d, want %d", what, got, want)
+	}
+}
+
+// about allows a quarter either way, for memory that is already cached, or is freed meanwhile.
+func (p pair) about(what string, got, want int) {
+	p.Helper()
+	p.between(what, got, want*3/4, want*5/4)
 }
 
 // reportOn returns presize's report on recordings or profiles.

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e/scenario"
 )
 
 // namedTargets are those that docs/building.md names.
@@ -62,9 +64,9 @@ func TestAGoroutineStaysInItsSizeClass(t *testing.T) {
 		t.Skip("on 32 bits, stock Go's g fills its size class")
 	}
 	for _, toolchain := range toolchains() {
-		stock, sized := buildPair(t, "./scenario", []string{"GOTOOLCHAIN=" + toolchain}).both("gsize")
-		if stock["class"] < 400 || sized["class"] != stock["class"] {
-			t.Errorf("%s: a g takes %d bytes, and stock Go's takes %d", toolchain, sized["class"], stock["class"])
+		stock, sized := runBoth(buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}), scenario.GSize)
+		if stock.Bytes < 400 || sized.Bytes != stock.Bytes {
+			t.Errorf("%s: a g takes %d bytes, and stock Go's takes %d", toolchain, sized.Bytes, stock.Bytes)
 		}
 	}
 }

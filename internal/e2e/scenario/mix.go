@@ -1,10 +1,17 @@
-package main
+package scenario
 
 import (
-	"fmt"
+	"flag"
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
+)
+
+var (
+	seed  = flag.Uint64("seed", 1, "for mix: the seed of its steps")
+	scale = flag.Int("scale", 1, "for mix: how many times the goroutines to start")
 )
 
 // A team is long-lived goroutines from one site, which each dive when told to.
@@ -20,7 +27,7 @@ func (t *team) hire(n, kib int) {
 		t.members = append(t.members, jobs)
 		t.source.start(func() {
 			for kib := range jobs {
-				descend(kib, nil)
+				gauge.Descend(kib, nil)
 				t.done <- struct{}{}
 			}
 		})
@@ -64,17 +71,16 @@ func awaitGoroutines(n int) {
 	}
 }
 
-// mix takes steps that the seed draws, and gives the stack memory after each. It collects
+// Mix takes steps that the seed draws, and gives the stack memory after each. It collects
 // only when it chooses to, so that two builds see the same collections.
-func mix() {
-	const steps = 120
+var Mix = gauge.Define("mix", func() (stackBytes [120]int) {
 	debug.SetGCPercent(-1)
 	random := rand.New(rand.NewPCG(*seed, 3))
 	var teams [3]team
 	for i := range teams {
 		teams[i] = team{source: newSource(), done: make(chan struct{})}
 	}
-	for step := range steps {
+	for step := range stackBytes {
 		t := &teams[random.IntN(len(teams))]
 		kib := []int{0, 5, 20, deepKiB}[random.IntN(4)]
 		switch choice := random.IntN(20); {
@@ -85,10 +91,11 @@ func mix() {
 		case choice < 13:
 			t.wake(random.IntN(3), 1+random.IntN(3), kib)
 		case choice < 19:
-			collect(1)
+			gauge.Collect(1)
 		default:
 			t.dismiss()
 		}
-		results[fmt.Sprint("step ", step)] = stackBytes()
+		stackBytes[step] = gauge.StackBytes()
 	}
-}
+	return stackBytes
+})

@@ -1,159 +1,173 @@
-package main
+package scenario
 
 import (
 	"bytes"
 	"math/rand/v2"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
 	"strings"
 	"time"
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
 
-// doze lets goroutines that are waiting now count as sleepers.
-func doze() {
-	// On a busy machine, many can still be on their way to their wait.
-	for readMetric("/sched/goroutines/runnable:goroutines") > 0 {
-		time.Sleep(time.Millisecond)
-	}
-	collect(1)
-	time.Sleep(1100 * time.Millisecond)
-	collect(1)
+// sleepFor has two collections see the waits that have begun, some time apart by the stopped clock.
+func sleepFor(d time.Duration) {
+	gauge.AwaitOthers()
+	gauge.Collect(1)
+	gauge.Advance(d)
+	gauge.Collect(1)
 }
 
-// A dormitory is goroutines that went deep once, and then wait.
-type dormitory struct {
+// sleepers are goroutines that went deep once, and then wait.
+type sleepers struct {
 	alarms []chan int
 	moves  chan int
 }
 
-func newDormitory(n int) *dormitory {
-	d := &dormitory{alarms: make([]chan int, n), moves: make(chan int)}
-	for i := range d.alarms {
-		d.admit(i)
+func newSleepers(n int) *sleepers {
+	s := &sleepers{alarms: make([]chan int, n), moves: make(chan int)}
+	for i := range s.alarms {
+		s.start(i)
 	}
-	return d
+	return s
 }
 
-func (d *dormitory) admit(i int) {
-	d.alarms[i] = make(chan int)
-	go sleeper(d.alarms[i], d.moves)
-	d.wake(i, 5)
+func (s *sleepers) start(i int) {
+	s.alarms[i] = make(chan int)
+	go sleeper(s.alarms[i], s.moves)
+	s.wake(i, 5)
 }
 
 //go:noinline
 func sleeper(alarm <-chan int, moves chan<- int) {
 	for kib := range alarm {
-		moves <- descend(kib, nil)
+		moves <- gauge.Descend(kib, nil)
 	}
 }
 
 // wake makes a sleeper dive, and returns how often its stack moved on the way down.
-func (d *dormitory) wake(i, kib int) int {
-	d.alarms[i] <- kib
-	return <-d.moves
+func (s *sleepers) wake(i, kib int) int {
+	s.alarms[i] <- kib
+	return <-s.moves
 }
 
-// sleep gives the stack memory of sleepers as they are packed, and then wake in any order.
-func sleep() {
+func (s *sleepers) wakeAll() {
+	for i := range s.alarms {
+		s.wake(i, 0)
+	}
+}
+
+func (s *sleepers) bytesEach() int { return gauge.StackBytes() / len(s.alarms) }
+
+// Sleep gives the stack memory of each goroutine before and during its sleep, and the most that
+// they take together as they wake in any order.
+var Sleep = gauge.Define("sleep", func() (r struct{ Awake, Asleep, Peak int }) {
 	const n = 20000
 	debug.SetGCPercent(-1)
-	d := newDormitory(n)
-	collect(3)
-	results["awake"] = stackBytes() / n
-	doze()
-	results["asleep"] = stackBytes() / n
+	s := newSleepers(n)
+	gauge.Collect(3)
+	r.Awake = s.bytesEach()
+	sleepFor(time.Second)
+	r.Asleep = s.bytesEach()
 	for _, i := range rand.New(rand.NewPCG(1, 0)).Perm(n) {
-		d.wake(i, 0)
+		s.wake(i, 0)
 		if i%100 == 0 {
-			notePeak()
+			r.Peak = max(r.Peak, gauge.StackBytes())
 		}
 	}
-}
+	return r
+})
 
-// sleepAndDive gives the most moves that a deep call takes after a sleep.
-func sleepAndDive() {
+// SleepAndDive gives the most moves that a deep call takes after a sleep, among 100 goroutines.
+var SleepAndDive = gauge.Define("sleep-dive", func() (r struct{ MostMoves int }) {
 	const n = 100
-	d := newDormitory(n)
+	s := newSleepers(n)
 	for i := range n {
-		d.wake(i, deepKiB)
+		s.wake(i, deepKiB)
 	}
-	collect(6)
-	doze()
+	gauge.Collect(6)
+	sleepFor(time.Second)
 	for i := range n {
-		results["most moves"] = max(results["most moves"], d.wake(i, deepKiB))
+		r.MostMoves = max(r.MostMoves, s.wake(i, deepKiB))
 	}
-}
+	return r
+})
 
-// churn replaces a tenth of the sleepers at a time, and gives the memory that each then takes.
-func churn() {
+// Churn replaces a tenth of the sleepers at a time. It gives the memory that each then takes,
+// and all that is left once they have ended.
+var Churn = gauge.Define("churn", func() (r struct{ BytesEach, BytesLeft int }) {
 	const n = 10000
-	d := newDormitory(n)
+	s := newSleepers(n)
 	random := rand.New(rand.NewPCG(1, 0))
 	for range 30 {
 		for range n / 10 {
 			i := random.IntN(n)
-			close(d.alarms[i])
-			d.admit(i)
+			close(s.alarms[i])
+			s.start(i)
 		}
-		collect(1)
+		gauge.Collect(1)
 	}
-	collect(2)
-	results["each"] = stackBytes() / n
-	for _, alarm := range d.alarms {
+	gauge.Collect(2)
+	r.BytesEach = s.bytesEach()
+	for _, alarm := range s.alarms {
 		close(alarm)
 	}
-	for runtime.NumGoroutine() > 1 {
-		runtime.Gosched()
-	}
-	collect(2)
-	results["left"] = stackBytes()
-}
+	awaitGoroutines(1)
+	gauge.Collect(2)
+	r.BytesLeft = gauge.StackBytes()
+	return r
+})
 
-// fidget wakes sleepers each time that they could have been packed.
-func fidget() {
-	const n = 2000
-	d := newDormitory(n)
-	collect(3)
-	// A longer first wait earns the longest patience, which a busy machine won't use up.
-	time.Sleep(2 * time.Second)
-	for _, name := range []string{"first", "second"} {
-		doze()
-		results[name] = stackBytes() / n
-		for i := range n {
-			d.wake(i, 0)
-		}
+// ShortSleeps gives the memory that each goroutine takes in two sleeps of a second, and then in one of ten.
+var ShortSleeps = gauge.Define("short-sleeps", func() (r struct{ First, Second, Long int }) {
+	s := newSleepers(2000)
+	gauge.Collect(3)
+	measure := func(d time.Duration) int {
+		defer s.wakeAll()
+		sleepFor(d)
+		return s.bytesEach()
 	}
-}
+	r.First, r.Second, r.Long = measure(time.Second), measure(time.Second), measure(10*time.Second)
+	return r
+})
 
-// goQuiet never asks for a collection, and gives its stack memory once that has fallen.
-func goQuiet() {
-	const n = 10000
-	d := newDormitory(n)
-	results["busy"] = stackBytes() / n
-	for start := time.Now(); stackBytes()/n > 1000 && time.Since(start) < 100*time.Second; {
+// Quiet runs on the real clock, and never asks for a collection. It gives the memory that each
+// goroutine takes at first, and once that has fallen. Only a failure reaches its time limit.
+var Quiet = gauge.Define("quiet", func() (r struct{ Busy, Quiet int }) {
+	gauge.UseRealClock()
+	s := newSleepers(10000)
+	r.Busy = s.bytesEach()
+	for start := time.Now(); s.bytesEach() > 1000 && time.Since(start) < 100*time.Second; {
 		time.Sleep(time.Second)
 	}
-	results["quiet"] = stackBytes() / n
-	runtime.KeepAlive(d)
-}
+	r.Quiet = s.bytesEach()
+	return r
+})
 
-// inspect counts the sleepers that a traceback and a goroutine profile show.
-func inspect() {
-	const n = 500
-	d := newDormitory(n)
-	doze()
-	results["each"] = stackBytes() / n
+// Inspect counts the goroutines that a traceback shows, of 500 that sleep, and the entries for
+// all 500 in a goroutine profile.
+var Inspect = gauge.Define("inspect", func() (r struct{ BytesEach, InTraceback, InProfile int }) {
+	s := newSleepers(500)
+	sleepFor(time.Second)
+	r.BytesEach = s.bytesEach()
 	traceback := make([]byte, 1<<20)
 	traceback = traceback[:runtime.Stack(traceback, true)]
-	results["in traceback"] = bytes.Count(traceback, []byte("[chan receive]:\nmain.sleeper(0x"))
+	r.InTraceback = bytes.Count(traceback, []byte(SleeperInTraceback))
 	var profile strings.Builder
-	if err := pprof.Lookup("goroutine").WriteTo(&profile, 1); err == nil {
-		results["in profile"] = strings.Count(profile.String(), "\n500 @")
-	}
-	if os.Getenv("THEN") == "deadlock" {
-		select {}
-	}
-	runtime.KeepAlive(d)
-}
+	must(0, pprof.Lookup("goroutine").WriteTo(&profile, 1))
+	r.InProfile = strings.Count(profile.String(), "\n500 @")
+	runtime.KeepAlive(s)
+	return r
+})
+
+// SleeperInTraceback is how the entry of a sleeper begins, after the number of its goroutine.
+const SleeperInTraceback = "[chan receive]:\ngithub.com/presize-dev/presize/internal/e2e/scenario.sleeper(0x"
+
+// Deadlock must crash, with 500 goroutines asleep.
+var Deadlock = gauge.Define("deadlock", func() struct{} {
+	newSleepers(500)
+	sleepFor(time.Second)
+	select {}
+})

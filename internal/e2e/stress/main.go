@@ -24,8 +24,8 @@ var (
 	rounds = flag.Int("rounds", 200, "")
 )
 
-//go:linkname leases runtime.presizeLeases
-var leases struct {
+//go:linkname account runtime.presizeAccount
+var account struct {
 	_           [128]byte
 	bytes, peak atomic.Uintptr
 	_           [128]byte
@@ -69,7 +69,7 @@ func main() {
 		}
 		sleepers.wakeSome(random)
 		disturb(random)
-		mostLeased = max(mostLeased, leases.bytes.Load())
+		mostLeased = max(mostLeased, account.bytes.Load())
 		wg.Wait()
 	}
 	sleepers.stop()
@@ -79,9 +79,9 @@ func main() {
 	pprof.StopCPUProfile()
 
 	// A goroutine that has signalled its end may not have exited yet.
-	for tries := 0; leases.bytes.Load() != 0; tries++ {
+	for tries := 0; account.bytes.Load() != 0; tries++ {
 		if tries == 1000 {
-			log.Fatalf("%d bytes are still leased", leases.bytes.Load())
+			log.Fatalf("%d bytes are still leased", account.bytes.Load())
 		}
 		runtime.GC()
 	}

@@ -1,0 +1,50 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
+	"github.com/presize-dev/presize/internal/e2e/scenario"
+)
+
+// hiddenPointers has each way to hold one, with settings under which presize moves that stack.
+var hiddenPointers = map[gauge.Scenario[scenario.HiddenResult]]string{
+	scenario.HiddenOnStack:    "PRESIZE=",
+	scenario.HiddenBelowLease: "PRESIZE=pack=0",
+	scenario.HiddenOnHeap:     "PRESIZE=",
+	scenario.HiddenInSend:     "PRESIZE=",
+	scenario.HiddenCompared:   "PRESIZE=",
+}
+
+func TestHiddenPointersStayHarmless(t *testing.T) {
+	parallelIfShort(t)
+	for _, toolchain := range toolchains() {
+		p := buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
+		for holding, settings := range hiddenPointers {
+			stock, sized := runBoth(p, holding, settings)
+			p.equal(toolchain+", "+holding.Name+", stock's intact", stock.Intact, 3000)
+			p.equal(toolchain+", "+holding.Name+", intact", sized.Intact, 3000)
+		}
+	}
+}
+
+// Where a stranded pointer lands is chance, so a scenario gets several tries to crash.
+func TestHiddenPointersCrashWithoutTheirFeature(t *testing.T) {
+	parallelIfShort(t)
+	p := buildPair(t, scenarios, []string{"GOFLAGS=-ldflags=-X=runtime.presizeDanglingDisabled=1"})
+	p.drain(0)
+	for holding, settings := range hiddenPointers {
+		if holding == scenario.HiddenInSend {
+			continue // Packing itself leaves such a sender alone.
+		}
+		hasCrashed := false
+		for try := 0; try < 10 && !hasCrashed; try++ {
+			out, _ := Command([]string{settings}, command(p, p.sized, holding)...).CombinedOutput()
+			hasCrashed = strings.Contains(string(out), "goroutine ")
+		}
+		if !hasCrashed {
+			t.Errorf("%s passes without the feature, so it proves nothing", holding.Name)
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e/scenario"
+)
+
+var noWorseThanStock = behaviourSet{
+	"the memory limit holds when all sleepers wake": func(p pair) {
+		r := runSized(p, scenario.WakeUnderLimit)
+		p.between("bytes after waking", r.Peak, r.Limit/2, r.Limit*103/100)
+	},
+	"what is owed is not counted twice": func(p pair) {
+		// Those that stay awake keep every span, so the sleepers' old stacks are still in the pool.
+		stock, sized := runBoth(p, scenario.WakeUnderLimit.With("-awake 4"))
+		p.between("the heap's goal", sized.GoalAsleep, stock.GoalAsleep*95/100, stock.GoalAsleep*105/100)
+		p.between("bytes after waking", sized.Peak, 0, sized.Limit*103/100)
+	},
+	"a move looks at one other waiter of a lock, however many there are": func(p pair) {
+		for _, lock := range []string{"mutex", "rwmutex", "waitgroup"} {
+			r := runSized(p, scenario.Queue.With("-on "+lock))
+			p.equal("packed on a "+lock, r.Packed, 5000)
+			// The last in the queue has none behind it.
+			p.equal("others seen on a "+lock, r.OthersWaitsSeen, 4999)
+		}
+	},
+	"a site that needs more than maxstack is left alone": func(p pair) {
+		p.equal("sized", runSized(p, scenario.HugeFrame).Sized, 0)
+	},
+	"its report gives the maxstack that sizes it": func(p pair) {
+		dir := p.TempDir()
+		runSized(p, scenario.HugeFrame, "PRESIZE=record="+dir)
+		if r := reportOn(p.T, dir); r.Costliest("stack").Goroutines.Needed != mib {
+			p.Errorf("the report has %+v, and advises %s", r.Costliest("stack"), strings.Join(r.Advice, " "))
+		}
+		p.between("sized", runSized(p, scenario.HugeFrame, "PRESIZE=maxstack=1m").Sized, 900, 1000)
+	},
+	"a trace of allocations turns packing off, or puts up with it": func(p pair) {
+		p.equal("packed", runSized(p, scenario.TraceAllocations, "GODEBUG=traceallocfree=1").Packed, 0)
+		p.equal("packed before it is set", runSized(p, scenario.TraceAllocations).Packed, 100)
+	},
+}
+
+func TestNoWorseThanStock(t *testing.T) {
+	parallelIfShort(t)
+	for _, toolchain := range toolchains() {
+		t.Run(toolchain, func(t *testing.T) {
+			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(noWorseThanStock)
+		})
+	}
+}
+
+// Go 1.26 has the leak profile only as an experiment. Packing eagerly moves each leaked
+// goroutine at every collection, while the profile reads it.
+func TestLeakedGoroutinesArePackedAndProfiled(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs Go 1.27")
+	}
+	p := buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + Toolchains[1], "GOFLAGS=-ldflags=" + packEagerly})
+	r := runSized(p, scenario.Leaks, "GODEBUG=clobberfree=1")
+	p.equal("packed", r.Packed, 1000)
+	p.equal("wrong profiles", r.WrongProfiles, 0)
+}

@@ -1,0 +1,156 @@
+package scenario
+
+import (
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
+)
+
+// These scenarios wait while they hold a strings.Builder that was returned by value, and so
+// points at a dead frame. Then the memory that they might have left is given to the heap.
+
+//go:noinline
+func join(name []byte) strings.Builder {
+	var b strings.Builder
+	b.WriteString("session ")
+	b.Write(name)
+	return b
+}
+
+// describe returns a Builder whose dead frame is some KiB below the caller's.
+//
+//go:noinline
+func describe(id, kib int) strings.Builder {
+	var scratch [1000]byte
+	if kib > 0 {
+		return describe(id+int(scratch[id%len(scratch)]), kib-1)
+	}
+	return join(strconv.AppendInt(scratch[:0], int64(id), 10))
+}
+
+var garbage []byte
+
+// collectAmongGarbage has the heap take any pages that stacks give up, and free them again.
+func collectAmongGarbage() {
+	gauge.AwaitOthers()
+	for range 4 {
+		for range 5000 {
+			garbage = make([]byte, 1000)
+		}
+		gauge.Collect(1)
+		gauge.Advance(time.Second)
+	}
+}
+
+// HiddenResult counts the goroutines that found their Builder as it should be, of 3,000.
+type HiddenResult struct{ Intact int }
+
+// holdBuilders runs sessions that each call wait twice, and report whether their Builder is intact.
+func holdBuilders(name string, session func(id int, wait func()) bool) gauge.Scenario[HiddenResult] {
+	return gauge.Define(name, func() (r HiddenResult) {
+		// Stock Go strands these pointers too, if it halves a stack while one is off the stack
+		// or below the half. So the collections come only where this scenario asks for them.
+		debug.SetGCPercent(-1)
+		for range 3 {
+			var mu sync.Mutex
+			var sessions sync.WaitGroup
+			gates := [2]chan struct{}{make(chan struct{}), make(chan struct{})}
+			for id := range 1000 {
+				sessions.Go(func() {
+					waits := 0
+					isIntact := session(id, func() { waits++; <-gates[waits-1] })
+					mu.Lock()
+					defer mu.Unlock()
+					if isIntact {
+						r.Intact++
+					}
+				})
+			}
+			for _, gate := range gates {
+				collectAmongGarbage()
+				close(gate)
+			}
+			sessions.Wait()
+		}
+		return r
+	})
+}
+
+func isLabel(b *strings.Builder, id int) bool { return b.String() == "session "+strconv.Itoa(id) }
+
+// HiddenOnStack keeps the Builder in a local. Its dead frame is below any slot.
+var HiddenOnStack = holdBuilders("hidden-stack", func(id int, wait func()) bool {
+	label := describe(id, 0)
+	wait()
+	wait()
+	return isLabel(&label, id)
+})
+
+// HiddenBelowLease has its dead frame below what a lease is cut back to.
+var HiddenBelowLease = holdBuilders("hidden-lease", func(id int, wait func()) bool {
+	label := describe(id, 1)
+	wait()
+	wait()
+	return isLabel(&label, id)
+})
+
+var escaped struct {
+	sync.Mutex
+	last *strings.Builder
+}
+
+// HiddenOnHeap keeps the Builder where no move of a stack adjusts it.
+var HiddenOnHeap = holdBuilders("hidden-heap", func(id int, wait func()) bool {
+	label := new(strings.Builder)
+	escaped.Lock()
+	escaped.last = label
+	escaped.Unlock()
+	*label = describe(id, 0)
+	wait()
+	wait()
+	defer label.Reset() // Stock Go frees the stack when the goroutine exits.
+	return isLabel(label, id)
+})
+
+// HiddenInSend waits to send the Builder, which then outlives the sender's sleep on another stack.
+var HiddenInSend = holdBuilders("hidden-send", func(id int, wait func()) bool {
+	labels, verdict := make(chan strings.Builder), make(chan bool)
+	go func() {
+		wait()
+		label := <-labels
+		wait()
+		verdict <- isLabel(&label, id)
+	}()
+	labels <- describe(id, 0)
+	return <-verdict
+})
+
+// appendTo copies a Builder into a frame that is below any slot. Called twice at one depth, it has
+// the address that the Builder remembers, so stock Go lets it write.
+//
+//go:noinline
+func appendTo(earlier *strings.Builder, text string, calls int) strings.Builder {
+	if calls > 0 {
+		return appendTo(earlier, text, calls-1)
+	}
+	b := *earlier
+	b.WriteString(text)
+	return b
+}
+
+// HiddenCompared writes to the Builder again after each wait, which panics unless its hidden
+// pointer has kept its depth.
+var HiddenCompared = holdBuilders("hidden-compared", func(id int, wait func()) bool {
+	var label strings.Builder
+	for i, text := range []string{"session", " ", strconv.Itoa(id)} {
+		if i > 0 {
+			wait()
+		}
+		label = appendTo(&label, text, 5)
+	}
+	return isLabel(&label, id)
+})

@@ -1,0 +1,144 @@
+package scenario
+
+import (
+	"flag"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/pprof"
+	"runtime/trace"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	_ "unsafe" // for go:linkname
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
+)
+
+// These scenarios are loads under which a feature could do worse than stock Go.
+
+// mappedBytes is what the memory limit counts.
+func mappedBytes() int {
+	return gauge.Metric("/memory/classes/total:bytes") - gauge.Metric("/memory/classes/heap/released:bytes")
+}
+
+var keptAwake = flag.Int("awake", 0, "for wakelimit: keep one goroutine in so many awake")
+
+// WakeUnderLimit lets garbage fill the heap to its goal while 30,000 goroutines sleep, under a
+// memory limit, and then wakes them all. It gives the goal before and during their sleep.
+var WakeUnderLimit = gauge.Define("wakelimit", func() (r struct{ Limit, GoalAwake, GoalAsleep, Peak int }) {
+	r.Limit = 200 << 20
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(int64(r.Limit))
+	s := newSleepers(30000)
+	gauge.Collect(3)
+	r.GoalAwake = gauge.Metric("/gc/heap/goal:bytes")
+	gauge.Advance(time.Second)
+	for i := 0; *keptAwake > 0 && i < len(s.alarms); i += *keptAwake {
+		s.wake(i, 0)
+	}
+	gauge.AwaitOthers()
+	gauge.Collect(2)
+	r.GoalAsleep = gauge.Metric("/gc/heap/goal:bytes")
+
+	// A collection that began before the goal would leave the heap empty again.
+	for gauge.Metric("/memory/classes/heap/objects:bytes") < r.GoalAsleep*9/10 {
+		garbage = make([]byte, 256<<10)
+	}
+	s.wakeAll()
+	r.Peak = mappedBytes()
+	return r
+})
+
+// othersWaitsSeen is presize's count of the sudogs of other goroutines that a move has looked at.
+//
+//go:linkname othersWaitsSeen runtime.presizeOthersWaitsSeen
+var othersWaitsSeen atomic.Int64
+
+var queueOn = flag.String("on", "mutex", "for queue: mutex, rwmutex or waitgroup")
+
+// Queue has 5,000 goroutines packed while they wait for one lock.
+var Queue = gauge.Define("queue", func() (r struct{ Packed, OthersWaitsSeen int }) {
+	var mu sync.Mutex
+	var rw sync.RWMutex
+	var wg sync.WaitGroup
+	mu.Lock()
+	rw.Lock()
+	wg.Add(1)
+	wait := map[string]func(){"mutex": mu.Lock, "rwmutex": rw.RLock, "waitgroup": wg.Wait}[*queueOn]
+	for range 5000 {
+		go wait()
+	}
+	gauge.AwaitOthers()
+	gauge.Collect(3)
+	before := othersWaitsSeen.Load()
+	gauge.Advance(time.Second)
+	gauge.Collect(1)
+	r.OthersWaitsSeen = int(othersWaitsSeen.Load() - before)
+	r.Packed = readMetrics().Packed
+	return r
+})
+
+var hugeTable [1 << 17]uint32
+
+// halveTable's range copies 512 KiB into its frame, so its goroutine goes straight to a stack of 1 MiB.
+//
+//go:noinline
+func halveTable() {
+	for i, value := range hugeTable {
+		hugeTable[i] = value / 2
+	}
+}
+
+// HugeFrame runs 1,000 such goroutines from one site.
+var HugeFrame = gauge.Define("hugeframe", func() Metrics {
+	s := newSource()
+	for range 1000 {
+		s.start(halveTable)
+		s.wg.Wait()
+	}
+	return readMetrics()
+})
+
+// TraceAllocations starts a trace of allocations after goroutines have slept. If GODEBUG
+// didn't ask for that from the start, the program does so itself.
+var TraceAllocations = gauge.Define("allocfree", func() Metrics {
+	s := newSleepers(100)
+	sleepFor(time.Second)
+	m := readMetrics()
+	must(0, os.Setenv("GODEBUG", "traceallocfree=1"))
+	must(0, trace.Start(io.Discard))
+	s.wakeAll()
+	trace.Stop()
+	return m
+})
+
+// Leaks has 1,000 goroutines leak, and be seen by a leak profile before they are packed. Then it
+// takes many more profiles while collections run, and counts those that fail to show all alike.
+var Leaks = gauge.Define("leaks", func() (r struct{ Packed, WrongProfiles int }) {
+	for range 1000 {
+		go func() { <-make(chan int) }()
+	}
+	gauge.AwaitOthers()
+	profile := pprof.Lookup("goroutineleak")
+	must(0, profile.WriteTo(io.Discard, 0))
+	sleepFor(time.Second)
+	r.Packed = readMetrics().Packed
+
+	runtime.GOMAXPROCS(2)
+	go func() {
+		for {
+			runtime.GC()
+		}
+	}()
+	for range 50 {
+		var text strings.Builder
+		must(0, profile.WriteTo(&text, 1))
+		if !strings.Contains(text.String(), "\n1000 @") {
+			r.WrongProfiles++
+		}
+	}
+	return r
+})
