@@ -21,7 +21,7 @@ func (p *Profile) checkBinary(mappings []*profile.Mapping, binary *frames.Binary
 		}
 		return nil
 	}
-	for s := range p.samples() {
+	for _, s := range p.samples {
 		// The outermost call of a stack that was cut off may be an inlined one, which
 		// the binary has no function for.
 		for _, loc := range s.stack[:max(len(s.stack)-1, 0)] {

@@ -26,18 +26,8 @@ const Depth = 64
 // No profiler keeps a call stack that is deeper than this.
 const greatestDepth = 1 << 14
 
-// mostEntries bounds what is kept of a profile of some size: the entries of its tables,
-// and the frames of its deep paths. One takes up to 400 bytes, so this keeps memory
-// within 20 times the size plus 100 MiB. The tables of a large program have some 50,000.
-func mostEntries(size int) int { return 100_000 + size/32 }
-
 // ErrForeign is the error for what is not a whole profile.
-var ErrForeign = errors.New("not a recording or a CPU profile, or it is cut off")
-
-var (
-	errEmpty = errors.New("the CPU profile is empty: take it while the program is busy")
-	errDense = errors.New("the CPU profile has too many functions and lines for its size")
-)
+var ErrForeign = errors.New("not a recording or a CPU profile, or it is cut off or damaged")
 
 // A Profile is a CPU profile that has been checked and added up.
 type Profile struct {
@@ -48,12 +38,8 @@ type Profile struct {
 	CollectorNanos int64 // without idle marking
 	IdleMarkNanos  int64
 
-	data       []byte
-	period     int64
-	valueCount int // in each sample
-	nanosAt    int // which of those is its time
-	locations  map[uint64]*location
-	sites      []*site
+	samples []sample
+	sites   []*site
 }
 
 // A DeepPath is the call stack that took the most bytes, of those from one site.
@@ -63,39 +49,39 @@ type DeepPath struct {
 	CutOff bool // some of the site's call stacks were, so there may be a deeper one
 }
 
+// Is reports whether some bytes could start a profile, of any kind. Its first byte must be
+// the tag of a field from 1 to 15 that holds a number or has a length.
+func Is(start []byte) bool {
+	return len(start) > 0 && 1<<3 <= start[0] && start[0] < 16<<3 && (start[0]&7 == 0 || start[0]&7 == 2)
+}
+
 // Parse reads an unzipped profile. With a binary, which must match, frames have sizes.
-// The Profile goes on using data.
 func Parse(data []byte, binary *frames.Binary) (*Profile, error) {
-	tables, entries, ok := tablesOf(data)
-	if !ok {
-		return nil, ErrForeign
-	}
-	if entries > mostEntries(len(data)) {
-		return nil, errDense
-	}
-	raw, err := profile.ParseUncompressed(tables)
-	if err == nil {
-		err = raw.CheckValid()
-	}
+	// pprof's other entry points would unzip the data again, with no limit.
+	raw, err := profile.ParseUncompressed(data)
 	if err != nil || len(raw.SampleType) == 0 {
 		return nil, ErrForeign
+	}
+	if err := raw.CheckValid(); err != nil {
+		return nil, fmt.Errorf("the profile is damaged: %w", err)
 	}
 	nanosAt := slices.IndexFunc(raw.SampleType, func(t *profile.ValueType) bool {
 		return t.Type == "cpu" && t.Unit == "nanoseconds"
 	})
-	if nanosAt < 0 {
+	switch {
+	case nanosAt < 0:
 		return nil, wrongKind(raw.SampleType[0].Type)
+	case len(raw.Sample) == 0:
+		return nil, errors.New("the CPU profile is empty: take it while the program is busy")
+	case len(raw.Function) == 0:
+		return nil, errors.New("the CPU profile has no function names")
 	}
-	p := &Profile{data: data, period: raw.Period, valueCount: len(raw.SampleType), nanosAt: nanosAt}
+	p := new(Profile)
 	if len(raw.Mapping) > 0 {
 		p.Program = raw.Mapping[0].File
 	}
-	p.readLocations(raw.Location, binary)
-	if err := p.readSamples(); err != nil {
+	if err := p.readSamples(raw, nanosAt, p.readLocations(raw.Location, binary)); err != nil {
 		return nil, err
-	}
-	if len(raw.Function) == 0 {
-		return nil, errors.New("the CPU profile has no function names")
 	}
 	if err := p.checkBinary(raw.Mapping, binary); err != nil {
 		return nil, err
@@ -119,7 +105,7 @@ func wrongKind(sampleType string) error {
 // Events yields an event for each sample that is in growth. It has a time and no count.
 func (p *Profile) Events() iter.Seq[*recording.Event] {
 	return func(yield func(*recording.Event) bool) {
-		for s := range p.samples() {
+		for _, s := range p.samples {
 			kind, stack, grows := s.growth()
 			if !grows {
 				continue
@@ -143,7 +129,7 @@ func (p *Profile) Events() iter.Seq[*recording.Event] {
 func (p *Profile) DeepPaths() iter.Seq[DeepPath] {
 	return func(yield func(DeepPath) bool) {
 		for _, s := range p.sites {
-			if s.mostFrames > 0 && !yield(DeepPath{&s.origin, framesOf(s.deepest), s.cutOff}) {
+			if s.sampled && !yield(DeepPath{&s.origin, framesOf(s.deepest), s.cutOff}) {
 				return
 			}
 		}
@@ -155,9 +141,8 @@ func (p *Profile) DeepPaths() iter.Seq[DeepPath] {
 func (p *Profile) Lines() iter.Seq2[recording.Frame, int64] {
 	countedIn := map[*location]int{}
 	nanos := map[*location]int64{}
-	number := 0
-	for s := range p.samples() {
-		number++
+	for i, s := range p.samples {
+		number := i + 1
 		for _, loc := range s.stack {
 			if countedIn[loc] != number {
 				countedIn[loc] = number

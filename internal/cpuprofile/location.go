@@ -70,11 +70,11 @@ type location struct {
 
 // A site is the goroutines that start in one function.
 type site struct {
-	origin     recording.Origin
-	deepest    []*location
-	bytes      int64 // that deepest takes
-	mostFrames int   // in any of its samples
-	cutOff     bool
+	origin  recording.Origin
+	sampled bool
+	deepest []*location
+	bytes   int64 // that deepest takes
+	cutOff  bool
 }
 
 // A witness is the deepest whole call stack that had some function on it. A call
@@ -84,13 +84,13 @@ type witness struct {
 	depth int
 }
 
-func (p *Profile) readLocations(table []*profile.Location, binary *frames.Binary) {
-	p.locations = make(map[uint64]*location, len(table))
+func (p *Profile) readLocations(table []*profile.Location, binary *frames.Binary) map[*profile.Location]*location {
+	locations := make(map[*profile.Location]*location, len(table))
 	witnesses := map[*profile.Function]*witness{}
 	sites := map[recording.Frame]*site{}
 	for _, l := range table {
 		loc := new(location)
-		p.locations[l.ID] = loc
+		locations[l] = loc
 		var function *profile.Function
 		for _, line := range l.Line {
 			function = line.Function
@@ -124,6 +124,7 @@ func (p *Profile) readLocations(table []*profile.Location, binary *frames.Binary
 			loc.bytes = own.Bytes
 		}
 	}
+	return locations
 }
 
 // startOf returns the nearest thing that a profile has to a go statement. The line of

@@ -2,8 +2,10 @@ package cpuprofile
 
 import (
 	"cmp"
-	"iter"
+	"fmt"
 	"slices"
+
+	"github.com/google/pprof/profile"
 
 	"github.com/presize-dev/presize/internal/recording/layout"
 )
@@ -17,91 +19,37 @@ type sample struct {
 
 func (s *sample) isCutOff() bool { return s.depth >= Depth }
 
-// samples yields each sample, which is valid only until the next. If one is damaged,
-// it is the last, and not ok. Parse refuses such a profile, so later passes need not check.
-func (p *Profile) samples() iter.Seq2[*sample, bool] {
-	return func(yield func(*sample, bool) bool) {
-		decoder := sampleDecoder{Profile: p}
-		for f := range fields(p.data) {
-			if f.id != profileSample {
-				continue
-			}
-			ok := f.nested && decoder.decode(f.body)
-			if !yield(&decoder.sample, ok) || !ok {
-				return
-			}
+// readSamples adds up the times, and finds each site's deep path. nanosAt says which of
+// a sample's values is its time.
+func (p *Profile) readSamples(raw *profile.Profile, nanosAt int, locations map[*profile.Location]*location) error {
+	p.samples = make([]sample, len(raw.Sample))
+	for i, from := range raw.Sample {
+		s := &p.samples[i]
+		s.nanos, s.stack = max(from.Value[nanosAt], 0), make([]*location, len(from.Location))
+		for j, l := range from.Location {
+			s.stack[j] = locations[l]
+			s.depth += max(len(l.Line), 1)
 		}
-	}
-}
-
-// A sampleDecoder reuses its memory from one sample to the next.
-type sampleDecoder struct {
-	*Profile
-	ids, values []uint64
-	sample      sample
-}
-
-func (d *sampleDecoder) decode(message []byte) (ok bool) {
-	d.ids, d.values = d.ids[:0], d.values[:0]
-	for f, ok := range fields(message) {
-		switch {
-		case ok && f.id == sampleLocation:
-			d.ids, ok = f.appendNumbers(d.ids, greatestDepth)
-		case ok && f.id == sampleValue:
-			d.values, ok = f.appendNumbers(d.values, d.valueCount)
+		if s.depth > greatestDepth {
+			return fmt.Errorf("the profile is damaged: a sample has %d frames", s.depth)
 		}
-		if !ok {
-			return false
-		}
-	}
-	if len(d.values) != d.valueCount {
-		return false
-	}
-	s := &d.sample
-	*s = sample{stack: s.stack[:0], nanos: max(int64(d.values[d.nanosAt]), 0)}
-	for _, id := range d.ids {
-		loc := d.locations[id]
-		if loc == nil {
-			return false
-		}
-		s.stack = append(s.stack, loc)
-		s.depth += max(len(loc.frames), 1)
-	}
-	return s.depth <= greatestDepth
-}
-
-// readSamples adds up the times, and finds each site's deep path.
-func (p *Profile) readSamples() error {
-	empty := true
-	for s, ok := range p.samples() {
-		if !ok {
-			return ErrForeign
-		}
-		empty = false
-		p.count(s)
+		p.count(s, raw.Period)
 		if !s.isCutOff() {
 			s.witness()
 		}
 	}
-	if empty {
-		return errEmpty
-	}
 	// The site of a call stack that was cut off is known only once all whole ones have been seen.
-	frames := 0
-	for s := range p.samples() {
+	for _, s := range p.samples {
 		if from := s.site(); from != nil {
-			frames += from.note(s)
-		}
-		if frames > mostEntries(len(p.data)) {
-			return errDense
+			from.note(&s)
 		}
 	}
 	return nil
 }
 
-func (p *Profile) count(s *sample) {
+func (p *Profile) count(s *sample, period int64) {
 	p.Nanos += s.nanos
-	p.Samples += s.nanos / max(p.period, 1)
+	p.Samples += s.nanos / max(period, 1)
 	var work collectorWork
 	for _, loc := range s.stack {
 		work = max(work, loc.collector)
@@ -180,19 +128,15 @@ func (s *sample) growth() (kind layout.Kind, stack []*location, grows bool) {
 	return kind, s.stack[max(cause, s.ownFrom()):], grows
 }
 
-// note keeps a sample's call stack if it is the site's deepest. It returns how many
-// frames more than before a report may have to keep for the site.
-func (from *site) note(s *sample) (moreFrames int) {
+// note keeps a sample's call stack if it is the site's deepest.
+func (from *site) note(s *sample) {
 	from.cutOff = from.cutOff || s.isCutOff()
 	own := s.stack[s.ownFrom():]
 	var bytes int64
 	for _, loc := range own {
 		bytes += loc.bytes
 	}
-	if from.mostFrames == 0 || bytes > from.bytes {
-		from.deepest, from.bytes = slices.Clone(own), bytes
+	if !from.sampled || bytes > from.bytes {
+		from.sampled, from.deepest, from.bytes = true, own, bytes
 	}
-	moreFrames = max(s.depth-from.mostFrames, 0)
-	from.mostFrames += moreFrames
-	return moreFrames
 }

@@ -29,7 +29,8 @@ func download(address string, progress io.Writer) (io.ReadCloser, error) {
 	}
 
 	client := http.Client{Timeout: time.Duration(seconds)*time.Second + time.Minute}
-	reply, err := client.Get(u.String())
+	// Without this header the client would unzip a reply itself, and hide its size as stored.
+	reply, err := client.Do(&http.Request{URL: u, Header: http.Header{"Accept-Encoding": {"identity"}}})
 	if err != nil {
 		return nil, cmp.Or(errors.Unwrap(err), err) // without the URL, which the caller adds
 	}

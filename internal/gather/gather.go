@@ -40,15 +40,15 @@ func (r *Reader) Read(inputs []string) (*growth.Report, error) {
 		return nil, err
 	}
 	for _, input := range inputs {
-		data, err := fetch.Load(input, accept, r.Progress)
+		data, stored, err := fetch.Load(input, accept, r.Progress)
 		if err == nil {
-			err = r.add(data, len(inputs) == 1)
+			err = withinMemory(memoryLimit(stored), len(data), func() error { return r.add(data, len(inputs) == 1) })
 		}
 		if err == nil {
 			continue
 		}
 		named := fmt.Errorf("%s: %w", input, err)
-		if !isTorn(input, data, err) {
+		if errors.Is(err, errSwells) || !isTorn(input, data, err) {
 			return nil, named
 		}
 		r.Skipped = append(r.Skipped, named)

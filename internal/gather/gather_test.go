@@ -34,7 +34,7 @@ const (
 )
 
 func load(t testing.TB, path string) []byte {
-	data, err := fetch.Load(path, accept, io.Discard)
+	data, _, err := fetch.Load(path, accept, io.Discard)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -247,19 +247,38 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{cpuProfileOf("alloc_objects", "main.main"), "heap profile"},
 		{cpuProfileOf("delay", "main.main"), `"delay", not a CPU profile`},
 		{cpuProfileOf("cpu"), "profile is empty"},
-		{[]byte(`{"version": 2}`), "version 2"},
+		{cpuProfileOf("cpu", strings.Repeat("main.f ", 20_000)), "a sample has 20000 frames"},
+		{append(cpuProfileOf("cpu", "main.main"), "\x12\x00"...), "profile is damaged"},
+		{append(cpu[:len(cpu)-8:len(cpu)-8], "checksum"...), "gzip is damaged"},
+		{[]byte(`{"inputs": [], "version": 2}`), "version 2"},
+		{[]byte("\n{\n  \"version\": 1,,\n}"), "damaged at line 3, column 16: invalid character ','"},
+		{[]byte("\ufeff{\"é\": 1,}"), "damaged at line 1, column 9"},
+		{[]byte("{\"version\": 1}\n}"), "damaged at line 2, column 1"},
+		{[]byte("{\n\"inputs\": \"two\",\n" + `"version": 1, "source": "recordings"}`), "damaged at line 2, column "},
+		{[]byte(`{"name": "a package", "version": "1.0.0"}`), "not a JSON report"},
+		{[]byte(`{"version": 1, "source": "recordings", "findings": [{}, null]}`), "finding 2 is null"},
 		{[]byte(`{"version": 1, "name": "other"}`), "not a JSON report"},
 	} {
 		refuses(t, c.want, write(t, t.TempDir(), "input", c.data))
 	}
 
-	huge := write(t, t.TempDir(), "huge", nil)
-	if err := os.Truncate(huge, fetch.SizeLimit+1); err != nil {
-		t.Fatal(err)
-	}
-	refuses(t, "size limit", huge)
 	refuses(t, "no recordings", t.TempDir())
 	refuses(t, "can't be merged", recordingV1, write(t, t.TempDir(), "cpu", cpu))
+}
+
+func TestOnlyAReportThatIsCutOffIsCalledSo(t *testing.T) {
+	whole := bytes.TrimSpace(load(t, reportV1))
+	for n := 1; n < len(whole); n += 37 {
+		want := fmt.Sprintf("cut off at line %d,", 1+bytes.Count(whole[:n-1], []byte("\n")))
+		if _, err := parseStored(whole[:n]); !strings.Contains(fmt.Sprint(err), want) {
+			t.Fatalf("the first %d bytes: got %v, want %q", n, err, want)
+		}
+		// A null byte is wrong anywhere in JSON.
+		want = fmt.Sprintf("damaged at line %d,", 1+bytes.Count(whole[:n], []byte("\n")))
+		if _, err := parseStored(append(whole[:n:n], 0)); !strings.Contains(fmt.Sprint(err), want) {
+			t.Fatalf("a null after %d bytes: got %v, want %q", n, err, want)
+		}
+	}
 }
 
 func TestMergingSkipsTheTornAndKeepsOnlySites(t *testing.T) {

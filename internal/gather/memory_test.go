@@ -1,22 +1,29 @@
 package gather
 
 import (
+	"bytes"
 	"encoding/binary"
-	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"net/http"
+	"net/http/httptest"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/presize-dev/presize/internal/fetch"
 	"github.com/presize-dev/presize/internal/recording/layout"
 )
 
 // allocatedBy counts garbage too, so it is an upper bound on the memory that work holds.
 func allocatedBy(work func()) int {
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
+	before := allocated()
 	work()
-	runtime.ReadMemStats(&after)
-	return int(after.TotalAlloc - before.TotalAlloc)
+	return int(allocated() - before)
 }
 
 // inlinedRecording returns a recording that is full of events of a kind. Each has 100 places
@@ -44,48 +51,115 @@ func inlinedRecording(size int, kind layout.Kind, frames int) []byte {
 	return data
 }
 
-func TestMemoryIsBoundedByTheInputsSize(t *testing.T) {
-	const size = 4 << 20
+func TestInliningCannotSwellARecording(t *testing.T) {
+	const size = 256 << 10
+	read(t, write(t, t.TempDir(), "input", inlinedRecording(size, layout.StackGrowth, 3)))
+	read(t, write(t, t.TempDir(), "input", inlinedRecording(size, layout.SliceGrowth, 3)))
+	refuses(t, "damaged", write(t, t.TempDir(), "input", inlinedRecording(size, layout.StackGrowth, 200)))
+}
+
+func TestWhatIsTooLargeIsRefusedInUnderAGibibyte(t *testing.T) {
+	// Members of a gzip file unzip one after another. These make 4 GiB of empty samples.
+	samples := bytes.Repeat([]byte("\x12\x00"), 512<<10)
+	bomb := bytes.Repeat(zipped(samples), 4<<10)
+	huge := write(t, t.TempDir(), "huge", samples)
+	if err := os.Truncate(huge, 4<<30); err != nil {
+		t.Fatal(err)
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/announced" {
+			w.Header().Set("Content-Length", "4294967296")
+		}
+		for {
+			if _, err := w.Write(samples); err != nil {
+				return
+			}
+		}
+	}))
+	defer server.Close()
+
+	const atOnce, gibibyte = 4 << 20, 1 << 30
+	for _, c := range []struct {
+		input, refusal string
+		mostBytes      int
+	}{
+		{huge, "size limit of 512 MiB", atOnce},
+		{server.URL + "/announced", "size limit of 512 MiB", atOnce},
+		{server.URL + "/endless", "size limit of 512 MiB", gibibyte},
+		{write(t, t.TempDir(), "bomb", bomb), "size limit of 512 MiB", gibibyte},
+		{write(t, t.TempDir(), "nested", zipped(bomb)), "zipped twice", atOnce},
+	} {
+		if allocated := allocatedBy(func() { refuses(t, c.refusal, c.input) }); allocated > c.mostBytes {
+			t.Errorf("%s took %d bytes to refuse, want at most %d", c.input, allocated, c.mostBytes)
+		}
+		runtime.GC()
+	}
+}
+
+func TestWhatAParserSwellsIsRefused(t *testing.T) {
+	const size, limit = 256 << 10, 8 << 20
 	filled := func(start, unit, end string) []byte {
 		return []byte(start + strings.Repeat(unit, size/len(unit)) + end)
 	}
-	cpu := string(cpuProfileOf("cpu", "main.main"))
 	const report = `{"version": 1, "source": "recordings", "findings": [`
-	for name, c := range map[string]struct {
-		data    []byte
-		refusal string // or empty, if it is sound
+	for _, c := range []struct {
+		name string
+		data []byte
+		want error
 	}{
-		"empty samples":     {filled("", "\x12\x00", ""), "not a recording or a CPU profile"},
-		"tiny samples":      {filled(cpu, "\x12\x04\x08\x01\x10\x01", ""), ""},
-		"labelled samples":  {filled(cpu, "\x12\x0a\x08\x01\x10\x01\x1a\x04\x08\x01\x10\x01", ""), ""},
-		"empty functions":   {filled(cpu, "\x2a\x00", ""), "too many functions"},
-		"empty strings":     {filled(cpu, "\x32\x00", ""), "too many functions"},
-		"empty findings":    {filled(report, "{},", "{}]}"), "damaged"},
-		"numbers as frames": {filled(report+`{"goroutines": {"deep_path": [`, "0,", "0]}}]}"), "damaged"},
-		"short findings":    {filled(report, `{"kind":"map","function":"f.g"},`, "{}]}"), ""},
-		"inlined stacks":    {inlinedRecording(size, layout.StackGrowth, 3), ""},
-		"inlined slices":    {inlinedRecording(size, layout.SliceGrowth, 3), ""},
-		"endless inlining":  {inlinedRecording(size/16, layout.StackGrowth, 200), "damaged"},
+		{"empty samples", filled(string(cpuProfileOf("cpu", "main.main")), "\x12\x00", ""), errSwells},
+		{"empty findings", filled(report, "{},", "{}]}"), errSwells},
+		{"as many spaces", filled(report, " ", "]}"), nil},
 	} {
-		t.Run(name, func(t *testing.T) {
-			path := write(t, t.TempDir(), "input", zipped(c.data))
-			allocated := allocatedBy(func() {
-				if c.refusal == "" {
-					read(t, path)
-				} else {
-					refuses(t, c.refusal, path)
-				}
-			})
-			if limit := 20*len(c.data) + 100<<20; allocated > limit {
-				t.Errorf("%d bytes took %d to read, want at most %d", len(c.data), allocated, limit)
-			}
+		var parser sync.WaitGroup
+		parser.Add(1)
+		err := withinMemory(limit, len(c.data), func() error {
+			defer parser.Done()
+			return new(Reader).add(c.data, true)
 		})
+		if !errors.Is(err, c.want) {
+			t.Errorf("%s: got %v, want %v", c.name, err, c.want)
+		}
+		parser.Wait() // or what it allocates would count against the next
+	}
+}
+
+func TestAParserIsNotWaitedForOnceItHasSwollen(t *testing.T) {
+	stuck := make(chan []byte)
+	err := withinMemory(1<<20, 0, func() error {
+		stuck <- make([]byte, 2<<20)
+		return nil
+	})
+	<-stuck
+	equal(t, "refused", errors.Is(err, errSwells), true)
+}
+
+func TestTheMemoryLimitFollowsTheSizeAsStored(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(math.MaxInt64))
+	equal(t, "for a bomb", memoryLimit(2<<20), 768<<20)
+	equal(t, "for a large profile", memoryLimit(10<<20), 3000<<20)
+	equal(t, "for the largest input", memoryLimit(fetch.SizeLimit), 4<<30)
+	debug.SetMemoryLimit(100 << 20)
+	equal(t, "under a low GOMEMLIMIT", memoryLimit(0), 768<<20)
+	debug.SetMemoryLimit(8 << 30)
+	equal(t, "under a high GOMEMLIMIT", memoryLimit(0), 8<<30)
+
+	small := zipped([]byte("{" + strings.Repeat(" ", 1<<20)))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Encoding", "gzip")
+		_, _ = w.Write(small)
+	}))
+	defer server.Close()
+	for _, input := range []string{write(t, t.TempDir(), "small", small), server.URL + "/small"} {
+		if _, stored, err := fetch.Load(input, accept, io.Discard); err != nil || stored != int64(len(small)) {
+			t.Errorf("%s is stored in %d bytes, with the error %v, want %d", input, stored, err, len(small))
+		}
 	}
 }
 
 func TestAForeignFileIsRefusedByItsStart(t *testing.T) {
 	const size = 16 << 20
-	for _, start := range []string{"\x7fELF\x02", "PK\x03\x04", "<!doctype html>", "hello, world\n", "\x00"} {
+	for _, start := range []string{"\x7fELF\x02", "MZ", "<!doctype html>", "\x00"} {
 		data := append([]byte(start), make([]byte, size)...)
 		for _, contents := range [][]byte{data, zipped(data)} {
 			path := write(t, t.TempDir(), "input", contents)
@@ -95,39 +169,4 @@ func TestAForeignFileIsRefusedByItsStart(t *testing.T) {
 			}
 		}
 	}
-}
-
-func FuzzCountElements(f *testing.F) {
-	f.Add(`{"a,[": [1, "\\\",", {"b": [], "c": [{}, null]}]}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		if !json.Valid([]byte(text)) {
-			return
-		}
-		if got, want := countElements([]byte(text)), elementsByTokens(text); got != want {
-			t.Errorf("%s has %d elements, want %d", text, got, want)
-		}
-	})
-}
-
-// elementsByTokens is countElements, by way of encoding/json's slower decoder.
-func elementsByTokens(text string) (count int) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	var readValue func()
-	readValue = func() {
-		token, _ := decoder.Token()
-		if _, opens := token.(json.Delim); !opens {
-			return
-		}
-		inside := 0
-		for ; decoder.More(); inside++ {
-			readValue()
-		}
-		_, _ = decoder.Token()
-		if token == json.Delim('[') {
-			count += max(inside, 1)
-		}
-	}
-	readValue()
-	return count
 }

@@ -6,68 +6,54 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/presize-dev/presize/internal/growth"
 )
 
-var errDamaged = errors.New("not a JSON report of presize's, or it is damaged")
+// byteOrderMark is what some editors add to the start of a file.
+const byteOrderMark = "\ufeff"
 
-// trimStart passes over spaces, and the byte order mark that some editors add.
-func trimStart(data []byte) []byte { return bytes.TrimLeft(data, "\ufeff \t\r\n") }
-
-func isJSON(data []byte) bool { return bytes.HasPrefix(trimStart(data), []byte("{")) }
+func isJSON(data []byte) bool {
+	return bytes.HasPrefix(bytes.TrimLeft(data, byteOrderMark+" \t\r\n"), []byte("{"))
+}
 
 // parseStored reads back a report that was written with -format json.
 func parseStored(data []byte) (*growth.Report, error) {
-	data = trimStart(data)
-	var head struct{ Version int }
-	if err := json.Unmarshal(data, &head); err != nil || head.Version < 1 {
-		return nil, errors.New("not a JSON report of presize's, or it is cut off")
-	}
-	if head.Version > growth.Version {
-		return nil, fmt.Errorf("the report is of version %d, and this presize reads up to %d: update presize",
-			head.Version, growth.Version)
-	}
-	// An element can take 3 bytes in the file and 400 in memory. In a real report, elements
-	// average over 50 bytes. This keeps memory within 20 times the size plus 100 MiB.
-	if countElements(data) > 100_000+len(data)/32 {
-		return nil, errDamaged
-	}
+	data = bytes.TrimLeft(data, byteOrderMark)
 	report := new(growth.Report)
-	if err := json.Unmarshal(data, report); err != nil || !isSound(report) {
-		return nil, errDamaged
+	// Unmarshal goes on past a value of the wrong type, so it still finds the version and source.
+	err := json.Unmarshal(data, report)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		// Only its text tells an early end from a wrong last byte.
+		if strings.HasPrefix(syntax.Error(), "unexpected end") {
+			return nil, fmt.Errorf("the JSON is cut off at %s", position(data, int64(len(data))))
+		}
+		return nil, fmt.Errorf("the JSON is damaged at %s: %w", position(data, syntax.Offset), err)
+	}
+	wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case report.Version > growth.Version:
+		return nil, fmt.Errorf("the report is of version %d, and this presize reads up to %d: update presize",
+			report.Version, growth.Version)
+	case report.Version < 1 || report.Source != growth.FromRecordings && report.Source != growth.FromProfiles:
+		return nil, errors.New(`not a JSON report of presize's: it lacks a known "version" and "source"`)
+	case mistyped:
+		return nil, fmt.Errorf("the JSON is damaged at %s: %q can't be a JSON %s",
+			position(data, wrong.Offset), wrong.Field, wrong.Value)
+	case err != nil:
+		return nil, err
+	}
+	if i := slices.Index(report.Findings, nil); i >= 0 {
+		return nil, fmt.Errorf("the JSON is damaged: finding %d is null", i+1)
 	}
 	return report, nil
 }
 
-func isSound(r *growth.Report) bool {
-	knownSource := r.Source == growth.FromRecordings || r.Source == growth.FromProfiles
-	return knownSource && !slices.Contains(r.Findings, nil)
-}
-
-// countElements counts the elements of all lists in valid JSON. An empty list counts as one.
-func countElements(data []byte) (count int) {
-	var open []byte // the brackets and braces
-	inString := false
-	for i := 0; i < len(data); i++ {
-		c := data[i]
-		switch {
-		case inString && c == '\\':
-			i++
-		case c == '"':
-			inString = !inString
-		case inString:
-			continue
-		case c == '[':
-			open = append(open, c)
-			count++
-		case c == '{':
-			open = append(open, c)
-		case c == ']' || c == '}':
-			open = open[:len(open)-1]
-		case c == ',' && open[len(open)-1] == '[':
-			count++
-		}
-	}
-	return count
+// position returns the line and column of the last of the bytes that were read.
+func position(data []byte, read int64) string {
+	before := data[:max(read-1, 0)]
+	lineStart := bytes.LastIndexByte(before, '\n') + 1
+	return fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(before[lineStart:])+1)
 }
