@@ -29,7 +29,7 @@ type Buffer struct {
 	// The bytes are those of earlier[first:] and then tail, less the first few:
 	//
 	//	earlier[first]   earlier[first+1]   tail
-	//	[..read..|xxxxx] [xxxxxxxxxxxxxxx]  [xxxxxx|..room..]
+	//	[..read..|xxxxx] [xxxxxxxxxxxxxxx]  [xxxxxx|..spare.]
 	//	<------------- before ----------->
 	//
 	// What a small buffer touches comes first, to fit in a cache line.
@@ -82,7 +82,7 @@ func (b *Buffer) Cap() int {
 // Available returns how many bytes can be written before the buffer needs another array.
 func (b *Buffer) Available() int {
 	b.check()
-	return b.room()
+	return b.spare()
 }
 
 // AvailableBuffer returns an empty slice with a capacity of Available. Append to it, and pass
@@ -138,7 +138,7 @@ func (b *Buffer) WriteRune(r rune) (int, error) {
 func (b *Buffer) Grow(size int) {
 	arrays.CheckSize(size, b.Len())
 	b.undo.length = 0
-	if size > b.room() {
+	if size > b.spare() {
 		b.outgrew = true
 		b.join(b.Len() + max(size, b.Len()/2))
 	}
@@ -153,12 +153,12 @@ func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 	for err == nil {
 		// Some readers lose what doesn't fit, or are slow in small steps.
 		const least = 512
-		if b.room() == 0 || total == 0 && b.room() < least {
+		if b.spare() == 0 || total == 0 && b.spare() < least {
 			b.extend(least)
 		}
 		var n int
 		n, err = r.Read(b.tail[len(b.tail):cap(b.tail)])
-		if n < 0 || n > b.room() {
+		if n < 0 || n > b.spare() {
 			return total, errBadCount
 		}
 		b.tail = b.tail[:len(b.tail)+n]

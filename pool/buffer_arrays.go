@@ -11,7 +11,7 @@ import (
 
 func (b *Buffer) owner() *Buffers { return cmp.Or(b.pool, &unowned) }
 
-func (b *Buffer) room() int { return cap(b.tail) - len(b.tail) }
+func (b *Buffer) spare() int { return cap(b.tail) - len(b.tail) }
 
 func (b *Buffer) use(a *arrays.Array) { b.last, b.tail = a, a.Data }
 
@@ -24,7 +24,7 @@ func spill[Bytes []byte | string](b *Buffer, p Bytes) {
 		b.replaceAll(joined)
 		return
 	}
-	fits := b.room()
+	fits := b.spare()
 	b.tail = append(b.tail, p[:fits]...)
 	b.addArray(len(p) - fits)
 	b.tail = append(b.tail, p[fits:]...)
@@ -42,7 +42,7 @@ func (b *Buffer) extend(more int) {
 // sizeToMoveTo returns the size of one array for all the bytes and some more, or 0 if
 // there are too many to be worth copying.
 func (b *Buffer) sizeToMoveTo(more int) int {
-	const fewBytes = 512
+	const fewBytes = 512 // copying these is cheaper than keeping track of one more array
 	length := b.Len()
 	arrays.CheckSize(more, length)
 	size := max(length+more, 2*length)
@@ -62,7 +62,7 @@ func (b *Buffer) sizeToMoveTo(more int) int {
 // addArray doubles a small buffer. A large one grows by an eighth, in arrays of a
 // few sizes that any other can use next.
 func (b *Buffer) addArray(least int) {
-	const step = 64 << 10
+	const step = 64 << 10 // where doubling stops, so that the last array wastes little
 	length := b.Len()
 	size := min(max(min(length, step), length/8), arrays.Largest.Size())
 	// A buffer that is read as it is written would otherwise lengthen its list for ever.

@@ -7,7 +7,6 @@ import (
 	"github.com/presize-dev/presize/pool/internal/arrays"
 	"github.com/presize-dev/presize/pool/internal/demand"
 	"github.com/presize-dev/presize/pool/internal/misuse"
-	"github.com/presize-dev/presize/pool/internal/tally"
 )
 
 // Buffers is a pool of [Buffer]s, and of the arrays that they grow through. It learns
@@ -80,28 +79,8 @@ func (p *Buffers) Put(b *Buffer) {
 func (p *Buffers) review(b *Buffer) {
 	b.pool = p
 	b.Reset()
-	need, sampled := arrays.Fitting(b.longest), b.untilSample < 0
-	if sampled {
-		// A new buffer is sampled on every Put, so that a pool that is seldom used learns
-		// too. The gap grows to about 32 Puts. It is random, or buffers that were made
-		// together would be sampled together.
-		b.samples = min(b.samples+1, 200)
-		b.untilSample = int8(min(int(b.samples/4), tally.Batch/2+rand.IntN(tally.Batch)))
-	}
 	p.store.Tally.Add(uint(b.reuses))
-	if b.outgrew && (sampled || p.jump.Hopeful()) {
-		p.jump.Learn(need)
-	}
-	if sampled {
-		// Buffers of over 16 KiB start at 1 KiB and then jump, so that the odd small one
-		// doesn't hold a large array.
-		if need > arrays.LargestStrong {
-			need = demand.Usual
-		}
-		p.start.Learn(need)
-	} else if demand.Oversized(b.longest, p.start.Class().Size()) {
-		p.start.Ease()
-	}
+	p.learn(b)
 	// An array that is one class above the start is kept too, or a start that wavers between
 	// two classes would have every buffer swap arrays each time.
 	start, class := p.start.Class(), arrays.Within(cap(b.tail))
@@ -116,12 +95,31 @@ func (p *Buffers) review(b *Buffer) {
 	b.needsReview = p.Zero // its array must be cleared on every Put
 }
 
+func (p *Buffers) learn(b *Buffer) {
+	need, sampled := arrays.Fitting(b.longest), b.untilSample < 0
+	if sampled {
+		// A new buffer is sampled on every Put, so that a pool that is seldom used learns
+		// too. The gap grows by one with every fourth sample, so it is whole well before samples
+		// would overflow. It is random, or buffers that were made together would be sampled together.
+		const mostSamples = 200
+		b.samples = min(b.samples+1, mostSamples)
+		gap := demand.SampleEvery/2 + rand.IntN(demand.SampleEvery)
+		b.untilSample = int8(min(int(b.samples/4), gap))
+	}
+	if b.outgrew {
+		p.jump.Observe(need, sampled)
+	}
+	// Buffers of over 16 KiB start at 1 KiB and then jump, so that the odd small one
+	// doesn't hold a large array.
+	if sampled && need > arrays.LargestStrong {
+		need = demand.Usual
+	}
+	p.start.Observe(need, sampled)
+}
+
 // Stats returns the counts so far, and the sizes learnt.
 func (p *Buffers) Stats() Stats {
-	s := statsOf(&p.store.Tally)
-	s.StartSize = p.start.Class().Size()
-	if jump := p.jump.Class(); jump > p.start.Class() {
-		s.JumpSize = jump.Size()
-	}
+	s, start := statsOf(&p.store.Tally), p.start.Class()
+	s.StartSize, s.JumpSize = start.Size(), p.jump.SizeAbove(start)
 	return s
 }

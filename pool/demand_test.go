@@ -62,17 +62,17 @@ func forEachPool(t *testing.T, check func(*testing.T, *load)) {
 
 func (l *load) run(n int, size func() int) {
 	for range n {
-		slot := &l.held[l.next%len(l.held)]
+		held := &l.held[l.next%len(l.held)]
 		l.next++
-		if *slot != nil {
+		if *held != nil {
 			if l.reset {
-				(*slot).Reset()
+				(*held).Reset()
 			}
-			l.put(*slot)
+			l.put(*held)
 		}
-		*slot = l.get()
+		*held = l.get()
 		for left := size(); left > 0; left -= kib {
-			_, _ = (*slot).Write(chunk[:min(left, kib)])
+			_, _ = (*held).Write(chunk[:min(left, kib)])
 		}
 	}
 }

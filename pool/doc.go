@@ -13,6 +13,21 @@
 // frees it. While such arrays are in demand, the last three of up to 1 MiB last one
 // collection more. Anything else is freed by the second collection that finds it idle.
 //
+// # Words
+//
+//   - An array is the memory behind a slice or buffer. It is idle while its pool has it.
+//   - A class is a capacity that is pooled: a power of two, from 64 bytes to 64 MiB. A
+//     buffer's need is the smallest class that would have held it at its longest.
+//   - The start is the class that a pool has learnt to give a new buffer.
+//   - The jump is the class that a buffer moves to on outgrowing the start. It is used only
+//     while there is confidence in it, which each buffer that ends there adds to.
+//   - A sample is a Put that the pool learns from, which is about one in 32.
+//   - A review is the slow part of a Put, which learns and gives up the arrays not worth keeping.
+//   - A turn is one owner's time with an array, and a [Loan] stands for it.
+//   - A mark and a canary are words that the drop-in writes into an array. The mark says that
+//     it is idle. The first canary left intact is its high-water mark: a bound on how far it
+//     was written.
+//
 // # When not to pool
 //
 // Don't pool what the compiler keeps on the stack, what is smaller than about 64

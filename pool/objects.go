@@ -41,7 +41,7 @@ func (p *Objects[T]) Get() *T {
 	return new(T)
 }
 
-// Put gives up an object. It ignores nil. An object has no room for a mark, so a
+// Put gives up an object. It ignores nil. An object has no field for a mark, so a
 // second Put is noticed only if it comes straight after the first, on the same CPU.
 func (p *Objects[T]) Put(x *T) {
 	switch {

@@ -42,7 +42,7 @@ func (b *ByteBuffer) grow(more int) {
 		size = max(len(b.B)+more, len(b.B)+len(b.B)/4)
 	}
 	if class := arrays.Within(cap(b.B)); class >= arrays.Smallest && class <= arrays.Largest {
-		size = max(size, jumps[class].Spend().Size())
+		size = max(size, jumps[class].Take().Size())
 	}
 	b.B = append(take(size, &defaultPool.tally), b.B...)
 }

@@ -33,30 +33,31 @@ func markIdle(array []byte) {
 
 func markInUse(array []byte) { binary.NativeEndian.PutUint64(lastWord(array), 0) }
 
-// A buffer that is reset before Put doesn't say how long it was. Tide marks, at a
-// sixteenth and at half of its array, show how far it was written.
+// A buffer that is reset before Put doesn't say how long it was. Two canaries show how far
+// its array was written: one at half, for whether the class below would have done, and one at
+// a sixteenth, for whether the array is far too large.
 
-func tideLines(array []byte) [2]int { return [2]int{cap(array) / 16, cap(array) / 2} }
+func canaryOffsets(array []byte) [2]int { return [2]int{cap(array) / 16, cap(array) / 2} }
 
-// tideMark is a pattern that data is unlikely to have. A pool that zeroes must leave zeros.
-func tideMark(zero bool) uint64 {
+// canary is a pattern that data is unlikely to have. A pool that zeroes must leave zeros.
+func canary(zero bool) uint64 {
 	if zero {
 		return 0
 	}
 	return 0x9d_e3_51_c7_0b_a6_f4_28
 }
 
-func markTide(array []byte, zero bool) {
-	for _, line := range tideLines(array) {
-		binary.NativeEndian.PutUint64(array[line:line+markSize], tideMark(zero))
+func writeCanaries(array []byte, zero bool) {
+	for _, at := range canaryOffsets(array) {
+		binary.NativeEndian.PutUint64(array[at:at+markSize], canary(zero))
 	}
 }
 
-// highTide returns a length that the array has stayed within.
-func highTide(array []byte, zero bool) int {
-	for _, line := range tideLines(array) {
-		if binary.NativeEndian.Uint64(array[line:line+markSize]) == tideMark(zero) {
-			return line
+// highWaterMark returns a length that the array has stayed within.
+func highWaterMark(array []byte, zero bool) int {
+	for _, at := range canaryOffsets(array) {
+		if binary.NativeEndian.Uint64(array[at:at+markSize]) == canary(zero) {
+			return at
 		}
 	}
 	return cap(array)

@@ -69,7 +69,7 @@ func (p *Pool) take(class arrays.Class, t *tally.Tally) []byte {
 	if p.Zero {
 		clear(array[:cap(array)])
 	}
-	markTide(array, p.Zero)
+	writeCanaries(array, p.Zero)
 	return array
 }
 
@@ -86,9 +86,9 @@ func (p *Pool) Put(b *ByteBuffer) {
 		p.tally.Drops.Add(1)
 		return
 	}
-	// A buffer that fills over half of the settled size has nothing to teach.
+	// A buffer that fills over half of a steady start has nothing to teach.
 	size := p.start.Class().Size()
-	typical := cap(b.B) == size && len(b.B) > size/2 && p.start.Settled()
+	typical := cap(b.B) == size && len(b.B) > size/2 && p.start.Steady()
 	if !typical || size > arrays.LargestStrong.Size() || p.Zero {
 		p.review(b)
 	}
@@ -99,38 +99,25 @@ func (p *Pool) Put(b *ByteBuffer) {
 
 // review learns from a buffer, and leaves it with a small array.
 func (p *Pool) review(b *ByteBuffer) {
-	const sampleEvery = 32
 	array, start := b.B, p.start.Class()
 	class, length := arrays.Within(cap(array)), len(array)
 	pooled := class >= arrays.Smallest && cap(array) <= arrays.Largest.Size()
-	// A buffer that was reset has only its tide marks to tell how long it was.
-	exact := length > 0 || !pooled
-	if !exact {
-		length = highTide(array, p.Zero)
+	wasReset := length == 0 && pooled
+	if wasReset {
+		length = highWaterMark(array, p.Zero)
 	}
-
-	need, sampled := arrays.Fitting(length), rand.Uint32()%sampleEvery == 0
-	wasteful := demand.Oversized(length, cap(array)) || !exact && length < cap(array)
-	// Under a tide mark, the need may be far less than it seems, so it can only lower the start.
-	reliable := exact || length == cap(array)
-	// A sample could miss the rare buffer that is very large, and beside filling one of
-	// those, learning from it costs nothing.
-	const veryLarge arrays.Class = 18
-	if jump := &jumps[start]; need > start && reliable && (sampled || jump.Hopeful() || need >= veryLarge) {
-		jump.Learn(need)
-	}
-	if sampled && (reliable || need < start) {
-		p.start.Learn(need)
-	} else if demand.Oversized(length, start.Size()) {
-		p.start.Ease()
-	}
+	// Under a canary, the true length may be far less.
+	onlyABound := wasReset && length < cap(array)
+	sampled := rand.Uint32()%demand.SampleEvery == 0
+	p.learn(arrays.Fitting(length), start, onlyABound, sampled)
 
 	if p.Zero {
 		clear(array[:cap(array)])
 	}
-	if !exact {
-		markTide(array, p.Zero)
+	if wasReset {
+		writeCanaries(array, p.Zero)
 	}
+	wasteful := onlyABound || demand.Oversized(length, cap(array))
 	if pooled && worthKeeping(class, start, wasteful, sampled) {
 		return
 	}
@@ -146,28 +133,38 @@ func (p *Pool) review(b *ByteBuffer) {
 	b.B = p.take(start, &store.Tally)
 }
 
+// learn takes the class that a buffer needed. An upper bound on that can only lower the start.
+func (p *Pool) learn(need, start arrays.Class, onlyABound, sampled bool) {
+	// A sample could miss the rare buffer that is very large, and beside filling one of
+	// those, learning from it costs nothing.
+	const veryLarge arrays.Class = 18
+	if need > start && !onlyABound {
+		jumps[start].Observe(need, sampled || need >= veryLarge)
+	}
+	p.start.Observe(need, sampled && (need < start || !onlyABound))
+}
+
 // worthKeeping reports whether a buffer should keep its array. Each growth leaves an
-// array to the collector. So where buffers start at over 1 KiB, a grown array of up to
-// 64 KiB stays until a sample finds it mostly unused.
+// array to the collector, so keeping a grown one trades memory for speed.
 func worthKeeping(class, start arrays.Class, wasteful, sampled bool) bool {
+	// Where buffers start at over 1 KiB, growing costs the most. So an array of up to 32 times
+	// the start and 64 KiB stays, until a sample finds it mostly unused.
 	const largest arrays.Class = 16
 	if start > demand.Usual && class > start && class <= min(start+5, largest) {
 		return !wasteful || !sampled
 	}
+	// Otherwise a small array of up to four times the start stays, for as long as it is well used.
 	return class <= arrays.LargestStrong && (class <= start || class <= start+2 && !wasteful)
 }
 
 // Stats returns the counts so far, and the sizes learnt.
 func (p *Pool) Stats() pool.Stats {
 	start := p.start.Class()
-	s := pool.Stats{
+	return pool.Stats{
 		Hits:      p.tally.Hits(),
 		Misses:    p.tally.Misses.Load(),
 		Drops:     p.tally.Drops.Load(),
 		StartSize: start.Size(),
+		JumpSize:  jumps[start].SizeAbove(start),
 	}
-	if jump := jumps[start].Class(); jump > start {
-		s.JumpSize = jump.Size()
-	}
-	return s
 }

@@ -9,11 +9,17 @@ import (
 // A Class is a power of two of bytes, by its exponent.
 type Class int
 
-// The classes that are pooled. Up to LargestStrong, idle arrays outlast one collection.
+// The classes that are pooled.
 const (
-	Smallest      Class = 6
+	// Less than 64 bytes is as cheap to allocate as to pool.
+	Smallest Class = 6
+
+	// Up to 16 KiB, idle arrays are held strongly, and outlast one collection. A weak pointer
+	// would cost much beside filling one, and a surplus of them takes little memory.
 	LargestStrong Class = 14
-	Largest       Class = 26
+
+	// Above 64 MiB, rounding up to a power of two would waste too much.
+	Largest Class = 26
 )
 
 // Size returns the bytes in a class.

@@ -7,9 +7,9 @@ import (
 	"github.com/presize-dev/presize/pool/internal/misuse"
 )
 
-// A ticket stands in the pool for a large array. A sync.Pool would hold the array
+// A weakRef stands in the pool for a large array. A sync.Pool would hold the array
 // itself through a collection, and so keep as many as were ever needed at once.
-type ticket struct{ array weak.Pointer[Array] }
+type weakRef struct{ array weak.Pointer[Array] }
 
 // A keeper holds the last few large arrays through a collection, since a load that
 // comes and goes will soon want some of them. There is about one for each P.
@@ -19,6 +19,7 @@ type keeper struct {
 }
 
 const (
+	// Three of these for each P is the most that a pool holds through a collection in large arrays.
 	largestKept = 1 << 20
 
 	// After this many Puts with no Get, demand has gone.
@@ -40,23 +41,23 @@ func (s *Store) idleLarge(class Class) *Array {
 	k.puts = 0
 	s.keepers.Put(k)
 	for {
-		t, ok := s.classes[class].Get().(*ticket)
+		ref, ok := s.classes[class].Get().(*weakRef)
 		if !ok {
 			return nil
 		}
-		if a := t.array.Value(); a != nil && a.Claim() {
+		if a := ref.array.Value(); a != nil && a.Claim() {
 			return a
 		}
 	}
 }
 
-// revolvingDoor holds an array only from one line to the next.
-var revolvingDoor sync.Pool
+// passThrough holds an array only from one line to the next.
+var passThrough sync.Pool
 
 // showPut lets presize's poolcheck see a large array go, since it sees only the Puts of a sync.Pool.
 func showPut(a *Array) {
-	revolvingDoor.Put(a)
-	revolvingDoor.Get()
+	passThrough.Put(a)
+	passThrough.Get()
 }
 
 func (s *Store) putLarge(a *Array, class Class) {
@@ -76,8 +77,8 @@ func (s *Store) putLarge(a *Array, class Class) {
 	}
 	s.keepers.Put(k)
 
-	if a.ticket == nil {
-		a.ticket = &ticket{weak.Make(a)}
+	if a.weakRef == nil {
+		a.weakRef = &weakRef{weak.Make(a)}
 	}
-	s.classes[class].Put(a.ticket)
+	s.classes[class].Put(a.weakRef)
 }

@@ -14,13 +14,13 @@ type Array struct {
 	// Turn is odd while it is lent, and tells one owner from the next.
 	Turn uint32
 
-	ticket *ticket
+	weakRef *weakRef
 }
 
 // A Store has one pool's idle arrays. Its zero value is empty.
 type Store struct {
 	Tally   tally.Tally
-	classes [Largest + 1]sync.Pool // of arrays, or above LargestStrong of tickets
+	classes [Largest + 1]sync.Pool // of arrays, or above LargestStrong of weakRefs
 	keepers sync.Pool
 }
 
