@@ -195,6 +195,7 @@ func between(pass *rule.Pass, low, high ast.Expr, inclusive bool) count {
 	n.fromZero = lowIsConstant && first == 0
 	n.modest = lowIsConstant && first >= 0 && isAtMostALength(info, high)
 	if last, ok := code.Int(info, high); ok && lowIsConstant {
+		// Reserving this many wastes little, even if the loop ends early.
 		const largestModest = 1024
 		n.isConstant, n.constant = true, last-first+extra
 		n.neverNegative = n.constant >= 0

@@ -78,6 +78,7 @@ func everyPass(c inspector.Cursor) (body inspector.Cursor, ok bool) {
 // allocatesBuffer reports whether a variable's value is a buffer on the heap: always, or only
 // if it is lent to an interface.
 func allocatesBuffer(pass *rule.Pass, v *types.Var, value ast.Expr) (always, ifLent bool) {
+	// A smaller buffer is as cheap to allocate as to reuse. The compiler keeps no larger make on the stack.
 	const smallestWorthReusing, largestOnStack = 64, 64 << 10
 	info := pass.TypesInfo
 	if code.Name(v.Type()) == "bytes.Buffer" {

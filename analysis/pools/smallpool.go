@@ -30,6 +30,7 @@ reuse, and that go nowhere but to the Put. "presize lab breakeven" measures the
 line on your machine.`, runSmallPool, flow)
 
 func runSmallPool(pass *rule.Pass) {
+	// Zeroing this much on the stack is still much cheaper than a Get and a Put.
 	const largest = 128
 	s := surveyOf(pass)
 	for get := range s.directCalls("Get") {

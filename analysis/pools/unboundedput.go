@@ -27,6 +27,7 @@ Any test of a length or a capacity counts as a bound, in the function that
 Puts or in one that it calls. Each pool is reported once, at its first such Put.`, runUnboundedPut, flow)
 
 func runUnboundedPut(pass *rule.Pass) {
+	// A bound that is checked further from the Put than a helper's helper is too rare to search for.
 	const callsDeep = 2
 	s := surveyOf(pass)
 	reported := map[poolID]bool{}

@@ -31,6 +31,7 @@ It reports from 8 KiB, if the compiler has put the variable in the frame.`, runL
 func runLargeLocal(pass *rule.Pass) {
 	// The runtime keeps about this much of each stack free.
 	const stackGuard = 1 << 10
+	// A local of this size takes a new goroutine to 16 KiB, which is eight times its usual start.
 	const least = 8 << 10
 	for _, a := range allocations(pass, least) {
 		d := decisionsOf(pass)

@@ -26,6 +26,7 @@ there is no fix. Large elements are reported too, as each pass copies one.
 It reports from 1 KiB, if the compiler has made room for the copy.`, runRangeCopy, compiler)
 
 func runRangeCopy(pass *rule.Pass) {
+	// A smaller copy takes a few nanoseconds, which is not worth a change in what the loop sees.
 	const least = 1 << 10
 	info := pass.TypesInfo
 	for c := range pass.Root.Preorder((*ast.RangeStmt)(nil)) {

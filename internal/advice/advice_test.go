@@ -70,7 +70,7 @@ func TestASiteThatNeedsMoreThanMaxstackIsToldHowMuch(t *testing.T) {
 	}
 }
 
-func TestRoomIsAdvisedWhereItWouldPay(t *testing.T) {
+func TestHeadroomIsAdvisedWhereItWouldPay(t *testing.T) {
 	costly := func(collections, live int64) growth.Collector {
 		return growth.Collector{Nanos: 1e9, Share: 0.2, Collections: collections, LiveHeap: live}
 	}
@@ -84,7 +84,7 @@ func TestRoomIsAdvisedWhereItWouldPay(t *testing.T) {
 		{growth.FromRecordings, costly(500, 30<<20), "-set heap=64m build"},
 		{growth.FromRecordings, costly(500, 1<<30), "raise GOGC"},
 		{growth.FromRecordings, costly(2, 1<<20), "nothing worth fixing"},
-		{growth.FromProfiles, costly(0, 0), "If under 16 MiB is live, give the heap room"},
+		{growth.FromProfiles, costly(0, 0), "If under 16 MiB is live, add headroom"},
 		{growth.FromProfiles, growth.Collector{Nanos: 1e9, Share: 0.01, IdleNanos: 50e9}, "nothing worth fixing"},
 	} {
 		r := &growth.Report{Source: c.source, Collector: &c.collector}

@@ -15,11 +15,11 @@ import (
 	"github.com/presize-dev/presize/internal/stamp"
 )
 
-// Build builds a program into dir, by go and by presize, and returns the plan that
+// Build builds a program into dir, by go and by presize, and returns the setup that
 // compares the two. presize is the command line that stands in for "go".
-func Build(ctx context.Context, presize []string, program gocmd.Program, dir string) (Plan, error) {
+func Build(ctx context.Context, presize []string, program gocmd.Program, dir string) (Setup, error) {
 	stock, sized := filepath.Join(dir, "stock.exe"), filepath.Join(dir, "sized.exe")
-	plan := Plan{
+	setup := Setup{
 		Arms:      firstArms(stock, sized),
 		Dir:       program.Dir,
 		Args:      program.Args,
@@ -28,45 +28,45 @@ func Build(ctx context.Context, presize []string, program gocmd.Program, dir str
 	}
 	stockGo, err := gocmd.Find()
 	if err != nil {
-		return plan, err
+		return setup, err
 	}
 	if program.Bench != "" {
 		// A test runs in its package's folder.
 		packageDir, err := dirOf(ctx, stockGo, program)
 		if err != nil {
-			return plan, err
+			return setup, err
 		}
-		plan.Dir = packageDir
+		setup.Dir = packageDir
 	}
 	if err := build(ctx, []string{stockGo}, program, stock); err != nil {
-		return plan, err
+		return setup, err
 	}
 	if err := build(ctx, presize, program, sized); err != nil {
-		return plan, err
+		return setup, err
 	}
 
 	_, patched, err := stamp.Read(stock)
 	if errors.Is(err, os.ErrNotExist) {
-		return plan, fmt.Errorf("-bench %s matches no benchmark: the package has no tests", program.Bench)
+		return setup, fmt.Errorf("-bench %s matches no benchmark: the package has no tests", program.Bench)
 	}
 	if patched {
-		return plan, errors.New("the stock arm came out patched: take presize out of -toolexec and GOFLAGS to compare")
+		return setup, errors.New("the stock arm came out patched: take presize out of -toolexec and GOFLAGS to compare")
 	}
-	return plan, err
+	return setup, err
 }
 
-// Prebuilt returns the plan that compares two binaries as they are. The old one has
+// Prebuilt returns the setup that compares two binaries as they are. The old one has
 // stock's place. It also reports whether the new one is patched, and so takes settings.
-func Prebuilt(names Names, args []string) (plan Plan, patched bool, err error) {
+func Prebuilt(names Names, args []string) (setup Setup, patched bool, err error) {
 	old, _, err := inspect(names.Old)
 	if err != nil {
-		return plan, false, err
+		return setup, false, err
 	}
 	latest, patched, err := inspect(names.New)
 	if err != nil {
-		return plan, false, err
+		return setup, false, err
 	}
-	return Plan{Arms: firstArms(old, latest), Args: args, Names: &names}, patched, nil
+	return Setup{Arms: firstArms(old, latest), Args: args, Names: &names}, patched, nil
 }
 
 // inspect makes a path absolute, so that a bare name is not looked for in $PATH.

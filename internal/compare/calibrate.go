@@ -46,6 +46,7 @@ func (r *run) calibrate(ctx context.Context) error {
 
 // warmReading gives a short step up to four tries, since the first runs of a new binary are slow.
 func (r *run) warmReading(ctx context.Context, s step) (fastest reading, err error) {
+	// A slow first start adds milliseconds, which matter only to a run near the shortest.
 	const tries, short = 4, 5 * shortest
 	for try := range tries {
 		once, err := r.perform(ctx, s, *r.Stock(), nil)

@@ -10,9 +10,9 @@ import (
 	"github.com/presize-dev/presize/internal/process"
 )
 
-// A run is a Plan being carried out.
+// A run is a Setup being carried out.
 type run struct {
-	Plan
+	Setup
 	work, spare cpuSet // the arms' CPUs, and the load's
 	param       string // the value being measured
 	paramsLeft  int    // after that one
@@ -21,23 +21,23 @@ type run struct {
 	orphans     *process.Orphans // or nil
 }
 
-func newRun(plan Plan) (*run, error) {
-	work, spare, err := chooseCPUs(plan.CPUs)
+func newRun(setup Setup) (*run, error) {
+	work, spare, err := chooseCPUs(setup.CPUs)
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Plan: plan, work: work, spare: spare}
-	if plan.EndOrphans {
+	r := &run{Setup: setup, work: work, spare: spare}
+	if setup.EndOrphans {
 		r.orphans = process.AdoptOrphans()
 	}
 	return r, nil
 }
 
-// RunAlone has one arm do a plan's work at least once, for what it leaves behind, such
+// RunAlone has one arm do a setup's work at least once, for what it leaves behind, such
 // as a recording.
-func RunAlone(ctx context.Context, plan Plan, arm Arm) error {
-	plan.Arms = []Arm{arm}
-	r, err := newRun(plan)
+func RunAlone(ctx context.Context, setup Setup, arm Arm) error {
+	setup.Arms = []Arm{arm}
+	r, err := newRun(setup)
 	if err != nil {
 		return err
 	}
@@ -45,20 +45,20 @@ func RunAlone(ctx context.Context, plan Plan, arm Arm) error {
 	return r.calibrate(ctx)
 }
 
-// Run carries out a plan. Any failure of any arm is an error, with no figures.
-func Run(ctx context.Context, plan Plan) (*Result, error) {
-	r, err := newRun(plan)
+// Run carries out a setup. Any failure of any arm is an error, with no figures.
+func Run(ctx context.Context, setup Setup) (*Result, error) {
+	r, err := newRun(setup)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{
 		Version:    Version,
 		Confidence: confidence,
-		CPUs:       plan.CPUs,
+		CPUs:       setup.CPUs,
 		Confined:   len(r.work) > 0,
 		CPUMethod:  r.phases()[0].method,
 	}
-	if len(plan.Params) == 0 {
+	if len(setup.Params) == 0 {
 		err = r.measureOnce(ctx, result)
 	} else {
 		err = r.measureSweep(ctx, result)
@@ -72,8 +72,8 @@ func Run(ctx context.Context, plan Plan) (*Result, error) {
 		}
 	}
 	result.PerRequest = r.perRequest
-	result.conclude(plan.Names)
-	if plan.Recommend {
+	result.conclude(setup.Names)
+	if setup.Recommend {
 		result.recommend()
 	}
 	return result, nil

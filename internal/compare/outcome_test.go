@@ -55,7 +55,7 @@ func TestEveryRatioCanBeSettled(t *testing.T) {
 // after every round must not turn that noise into differences.
 func TestAServerGoesOnUntilItCanTell(t *testing.T) {
 	const trials, each, noise = 200, 5 * time.Second, 0.04
-	cpu := (&Plan{Load: "load"}).phases()[0]
+	cpu := (&Setup{Load: "load"}).phases()[0]
 	for cost, want := range map[float64]string{0.93: Lower, 0.95: Lower, 1: Same, 1.07: Higher} {
 		random := rand.New(rand.NewPCG(1, 0))
 		outcomes := map[string]int{}

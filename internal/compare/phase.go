@@ -4,11 +4,12 @@ import "time"
 
 // How long rounds may go on for, beyond the fewest.
 const (
-	// These are spent in search of precision.
-	togetherBudget = 14 * time.Second
-	inTurnBudget   = 5 * time.Second
+	// These are spent in search of precision. They keep a comparison to about 20 s, and most of
+	// that goes to CPU time, which the verdict is on.
+	togetherTime = 14 * time.Second
+	inTurnTime   = 5 * time.Second
 
-	// A server's rounds are long and noisy, so the budget often leaves its CPU time
+	// A server's rounds are long and noisy, so that much often leaves its CPU time
 	// inconclusive. They then go on until it is not, for up to this long.
 	serverLimit = 5 * time.Minute
 )
@@ -17,25 +18,25 @@ const (
 type phase struct {
 	method  string
 	watched Quantity
-	budget  time.Duration
-	limit   time.Duration // past the budget, while the outcome is inconclusive
+	usual   time.Duration
+	limit   time.Duration // past the usual time, while the outcome is inconclusive
 	rounds  int           // if the user has fixed them
 }
 
 // phases returns the one that measures CPU time first.
-func (p *Plan) phases() []phase {
-	cpu := phase{method: Together, watched: CPU, budget: togetherBudget, rounds: p.Rounds}
-	if p.Load != "" {
+func (s *Setup) phases() []phase {
+	cpu := phase{method: Together, watched: CPU, usual: togetherTime, rounds: s.Rounds}
+	if s.Load != "" {
 		cpu.limit = serverLimit
 	}
 	switch {
-	case p.Serial:
-		cpu.method, cpu.budget = InTurn, togetherBudget+inTurnBudget
+	case s.Serial:
+		cpu.method, cpu.usual = InTurn, togetherTime+inTurnTime
 		return []phase{cpu}
-	case p.CPUOnly:
+	case s.CPUOnly:
 		return []phase{cpu}
 	default:
-		return []phase{cpu, {method: InTurn, watched: Wall, budget: inTurnBudget, rounds: p.Rounds}}
+		return []phase{cpu, {method: InTurn, watched: Wall, usual: inTurnTime, rounds: s.Rounds}}
 	}
 }
 
@@ -44,7 +45,7 @@ func (p phase) mostRounds(each time.Duration) int {
 	if p.rounds != 0 {
 		return p.rounds
 	}
-	return roundsIn(max(p.budget, p.limit), each)
+	return roundsIn(max(p.usual, p.limit), each)
 }
 
 func roundsIn(span, each time.Duration) int {
@@ -58,6 +59,6 @@ func (p phase) isOver(done []round, each time.Duration) bool {
 	case p.rounds != 0 || !conclusive(done, p.watched):
 		return false
 	default:
-		return len(done) >= roundsIn(p.budget, each) || precise(done, p.watched)
+		return len(done) >= roundsIn(p.usual, each) || precise(done, p.watched)
 	}
 }

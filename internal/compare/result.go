@@ -28,7 +28,7 @@ const (
 	Presize = "presize"
 )
 
-// Their places, in a Plan and in a Comparison.
+// Their places, in a Setup and in a Comparison.
 const (
 	stockArm = iota
 	controlArm

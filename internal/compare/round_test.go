@@ -23,7 +23,7 @@ import (
 // its own name in $PRESIZE.
 func shellRun(t *testing.T) *run {
 	t.Helper()
-	r := &run{Plan: Plan{Dir: t.TempDir(), CPUs: 1, Timeout: time.Hour}}
+	r := &run{Setup: Setup{Dir: t.TempDir(), CPUs: 1, Timeout: time.Hour}}
 	for _, name := range []string{Stock, Control, Presize} {
 		r.Arms = append(r.Arms, Arm{Name: name, Binary: "sh", Settings: name})
 	}

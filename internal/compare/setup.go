@@ -7,15 +7,15 @@ type Arm struct {
 	Name     string
 	Binary   string
 	Settings string   // for PRESIZE
-	Args     []string // before the plan's
+	Args     []string // before the setup's
 }
 
-// A Plan says what to run. Its first arms are Stock, Control and Presize.
+// A Setup says what to run. Its first arms are Stock, Control and Presize.
 //
 // In Args and Load, {port}, {addr} and {param} stand for an arm's loopback port,
 // its address, and the load parameter. They are in the environment too, as PORT,
 // ADDR and PARAM.
-type Plan struct {
+type Setup struct {
 	Arms []Arm
 	Dir  string
 	Args []string
@@ -33,7 +33,7 @@ type Plan struct {
 	CPUOnly bool          // leave out the rounds in turn
 
 	// EndOrphans ends whatever a run leaves behind, even outside its process group. The
-	// caller must start no process of its own while the plan is carried out.
+	// caller must start no process of its own while the setup is carried out.
 	EndOrphans bool
 
 	// Names are what the conclusion calls the binaries, if they are not stock's and presize's.
@@ -43,18 +43,21 @@ type Plan struct {
 	Progress func(doing string, left time.Duration)
 }
 
+// Plan is the name by which cmd/presize and bench know a Setup.
+type Plan = Setup
+
 // Names are those of two binaries that the user has built.
 type Names struct{ Old, New string }
 
 // Stock returns the arm that all ratios are to.
-func (p *Plan) Stock() *Arm { return &p.Arms[stockArm] }
+func (s *Setup) Stock() *Arm { return &s.Arms[stockArm] }
 
 // Presize returns the arm that was built with presize.
-func (p *Plan) Presize() *Arm { return &p.Arms[presizeArm] }
+func (s *Setup) Presize() *Arm { return &s.Arms[presizeArm] }
 
 // AddSettings adds an arm that runs presize's binary with other settings, which are its name.
-func (p *Plan) AddSettings(settings string) {
-	arm := *p.Presize()
+func (s *Setup) AddSettings(settings string) {
+	arm := *s.Presize()
 	arm.Name, arm.Settings = settings, settings
-	p.Arms = append(p.Arms, arm)
+	s.Arms = append(s.Arms, arm)
 }

@@ -113,6 +113,7 @@ func breakEven(w *workshop, e *Experiment) error {
 	sizes := c.bySize(e, "ns for one zeroed object", "escapes", "stays local", "pooled")
 	// poolWins returns the size from which the pool is always clearly faster, or 0.
 	poolWins := func(name string) (from int, phrase string) {
+		// Timings in one process differ by some percent by chance, so a win takes a tenth.
 		const clearly = 0.9
 		for _, size := range slices.Backward(sizes) {
 			if c.of("pooled", size).Nanos > clearly*c.of(name, size).Nanos {

@@ -87,6 +87,7 @@ func (w *workshop) depthsOfGrowth() (depths []int, err error) {
 // spikes finds each run of depths that cost far more than the median, and returns the
 // costliest depth of each.
 func spikes(nanos []float64) []int {
+	// A growth takes microseconds, so this is well above the clock's jitter and well below a growth.
 	const timesMedian, marginNanos = 3, 150
 	found, threshold := []int{}, timesMedian*median(nanos)+marginNanos
 	for depth, value := range nanos {
@@ -130,6 +131,7 @@ func unwind(w *workshop, e *Experiment) error {
 
 // steps returns the depths at which a rising line jumps and stays up, and its usual slope.
 func steps(nanos []float64) (found []int, slope float64) {
+	// A step must last for a few depths, so that an outlier is none, and stand far out of the noise.
 	const window, leastNanos, timesNoise = 4, 4, 6
 	rises := make([]float64, len(nanos)-1)
 	for i := range rises {

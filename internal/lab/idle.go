@@ -6,8 +6,8 @@ import (
 	"github.com/presize-dev/presize/internal/chart"
 )
 
-// A sleeper is what the specimen measured of one waiting goroutine, on average.
-type sleeper struct {
+// An idleCost is what the specimen measured of one waiting goroutine, on average.
+type idleCost struct {
 	FirstStackBytes float64 `json:"first_stack_bytes"`
 	StackBytes      float64 `json:"stack_bytes"`
 	WakeNanos       float64 `json:"wake_ns"`
@@ -15,7 +15,7 @@ type sleeper struct {
 }
 
 func idle(w *workshop, e *Experiment) error {
-	var plain, packed sleeper
+	var plain, packed idleCost
 	if _, err := w.run(stock, "", e.Name, &plain); err != nil {
 		return err
 	}

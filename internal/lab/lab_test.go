@@ -74,7 +74,7 @@ func TestEveryCliffIsWithinTheTimedCall(t *testing.T) {
 
 func TestAnIdleGoroutineIsPackedOnlyByPresize(t *testing.T) {
 	values := run(t, "idle", "").Values
-	plain, packed := values["stock"].(sleeper), values["presize"].(sleeper)
+	plain, packed := values["stock"].(idleCost), values["presize"].(idleCost)
 	if plain.StackBytes < 2000 || packed.StackBytes > plain.StackBytes/4 || packed.WakeNanos <= 0 {
 		t.Errorf("stock has %+v, and presize has %+v", plain, packed)
 	}

@@ -20,10 +20,10 @@ func newPage(width int) *page { return &page{width: max(width, 40)} }
 
 // line writes a label and a name or path, which loses its start if it is too long.
 func (p *page) line(label, name string) {
-	runes, room := []rune(Plain(name)), max(p.width-utf8.RuneCountInString(label), 10)
-	if len(runes) > room {
+	runes, width := []rune(Plain(name)), max(p.width-utf8.RuneCountInString(label), 10)
+	if len(runes) > width {
 		const dots = "..."
-		end := runes[len(runes)-room+len(dots):]
+		end := runes[len(runes)-width+len(dots):]
 		if slash := slices.Index(end, '/'); slash >= 0 {
 			end = end[slash:]
 		}

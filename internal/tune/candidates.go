@@ -42,7 +42,8 @@ func candidates(r *growth.Report) []group {
 	return groups
 }
 
-// heapSizes leaves out those that give no more room than Go does, which is what is live.
+// heapSizes leaves out those that add no headroom, since Go already allows as much as is live.
+// They run from twice Go's least goal to the most that a report would advise.
 func heapSizes(live int64) (sizes group) {
 	for mib := int64(8); mib <= 64; mib *= 2 {
 		if mib<<20 > live {
@@ -52,6 +53,7 @@ func heapSizes(live int64) (sizes group) {
 	return sizes
 }
 
+// largerStacks lifts both limits of sizing at once, since a report doesn't say which of them was met.
 const largerStacks = "maxstack=2m,budget=256m"
 
 // stackSettings are for stacks that grow although sizing is on. Either sizing has met

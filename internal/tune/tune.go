@@ -22,15 +22,15 @@ import (
 	"github.com/presize-dev/presize/internal/growth"
 )
 
-// Options are what tuning needs besides a plan.
+// Options are what tuning needs besides a setup.
 type Options struct {
 	Dir  string // a folder to work in
 	Base string // the user's own settings, which the advice keeps
 }
 
-// Run tunes a plan of the first three arms. The result is that of the confirmation.
-func Run(ctx context.Context, plan compare.Plan, options Options) (*compare.Result, error) {
-	report, err := survey(ctx, stage(plan, "survey"), options.Dir)
+// Run tunes a setup of the first three arms. The result is that of the confirmation.
+func Run(ctx context.Context, setup compare.Setup, options Options) (*compare.Result, error) {
+	report, err := survey(ctx, stage(setup, "survey"), options.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +39,9 @@ func Run(ctx context.Context, plan compare.Plan, options Options) (*compare.Resu
 
 	var winner string
 	if len(tried) > 0 {
-		screening := stage(plan, "screening", tried...)
+		screening := stage(setup, "screening", tried...)
 		screening.CPUOnly = true
-		screening.Rounds = max(plan.Rounds, screeningRounds)
+		screening.Rounds = max(setup.Rounds, screeningRounds)
 		screened, err := compare.Run(ctx, screening)
 		if err != nil {
 			return nil, err
@@ -49,9 +49,9 @@ func Run(ctx context.Context, plan compare.Plan, options Options) (*compare.Resu
 		winner = pick(screened.Comparison, groups)
 	}
 
-	confirmation := stage(plan, "confirmation")
+	confirmation := stage(setup, "confirmation")
 	if winner != "" {
-		confirmation = stage(plan, "confirmation", winner)
+		confirmation = stage(setup, "confirmation", winner)
 	}
 	result, err := compare.Run(ctx, confirmation)
 	if err != nil {
@@ -65,29 +65,29 @@ func Run(ctx context.Context, plan compare.Plan, options Options) (*compare.Resu
 // A screening needs only medians, and a mistake in it can't become advice.
 const screeningRounds = compare.FewestRounds
 
-// stage returns a plan with an arm for each of some settings, on top of the presize arm's own.
-func stage(plan compare.Plan, name string, settings ...string) compare.Plan {
-	plan.Arms = slices.Clone(plan.Arms)
+// stage returns a setup with an arm for each of some settings, on top of the presize arm's own.
+func stage(setup compare.Setup, name string, settings ...string) compare.Setup {
+	setup.Arms = slices.Clone(setup.Arms)
 	for _, more := range settings {
-		arm := *plan.Presize()
+		arm := *setup.Presize()
 		arm.Name, arm.Settings = more, join(arm.Settings, more)
-		plan.Arms = append(plan.Arms, arm)
+		setup.Arms = append(setup.Arms, arm)
 	}
-	if progress := plan.Progress; progress != nil {
-		plan.Progress = func(doing string, left time.Duration) { progress(name+": "+doing, left) }
+	if progress := setup.Progress; progress != nil {
+		setup.Progress = func(doing string, left time.Duration) { progress(name+": "+doing, left) }
 	}
-	return plan
+	return setup
 }
 
 // survey returns nil where the program can't be recorded.
-func survey(ctx context.Context, plan compare.Plan, workDir string) (*growth.Report, error) {
+func survey(ctx context.Context, setup compare.Setup, workDir string) (*growth.Report, error) {
 	dir, err := os.MkdirTemp(workDir, "survey")
 	if err != nil || strings.Contains(dir, ",") { // a setting can't hold a comma
 		return nil, err
 	}
-	recorded := *plan.Presize()
+	recorded := *setup.Presize()
 	recorded.Settings = join(recorded.Settings, "record="+dir)
-	if err := compare.RunAlone(ctx, plan, recorded); err != nil {
+	if err := compare.RunAlone(ctx, setup, recorded); err != nil {
 		return nil, err
 	}
 	paths, err := fetch.Recordings(dir)

@@ -106,6 +106,7 @@ func (h *hotSite) sizes() string {
 }
 
 func (h *hotSite) remedy(container ast.Expr) string {
+	// An array of this size adds little to a frame, or to the zeroing on each call.
 	const fitsStack = 1 << 10
 	_, local := container.(*ast.Ident)
 	switch kind := h.sample.Kind; {

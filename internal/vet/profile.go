@@ -106,6 +106,7 @@ func growsForCaller(function string) bool {
 
 // isHot reports whether a cost is worth a finding, by its time or by its garbage.
 func isHot(c Cost, profile *growth.Report) bool {
+	// Each share has a floor, since in a very short run even start-up takes a large one.
 	const leastShare, leastNanos, leastCopied = 0.001, 100e3, 64 << 10
 	allCopied := profile.Slices.Copied + profile.Maps.Copied
 	return c.Share >= leastShare && c.Nanos >= leastNanos || c.Copied >= max(leastCopied, allCopied/20)
