@@ -45,6 +45,7 @@ var otherTables = []struct {
 	{"recording", printRecording},
 	{"reporting", printReporting},
 	{"calibration", printCalibration},
+	{"tuning", printTuning},
 	{"sweep", printSweep},
 }
 

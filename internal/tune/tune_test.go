@@ -3,9 +3,11 @@ package tune
 import (
 	"math"
 	"math/rand/v2"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/growth"
@@ -35,6 +37,35 @@ func TestCandidatesFollowTheSurvey(t *testing.T) {
 		if _, mistake := settings.Parse(settings.Defaults(), join(tried...)); mistake != "" {
 			t.Errorf("%q: %s", tried, mistake)
 		}
+	}
+}
+
+func TestAWinnerTakesOverTheConclusion(t *testing.T) {
+	m := machine{rand.New(rand.NewPCG(1, 0)), 0, map[string]float64{"presize": 1, "heap=16m": 0.6}}
+	r := m.compare("heap=16m")
+	advice := advise(r, "heap=16m", "").Advice
+	if want := "With heap=16m, presize uses 40% less CPU time than stock Go."; r.Conclusion != want {
+		t.Errorf("got the conclusion %q, want %q", r.Conclusion, want)
+	}
+	if want := "Use the settings heap=16m. They save 40% of stock Go's CPU time (40% to 40%)."; advice != want {
+		t.Errorf("got the advice %q, want %q", advice, want)
+	}
+}
+
+// The program here leaves a stored recording, so that its figures are fixed.
+func TestTheSurveyReadsWhatTheProgramRecorded(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("needs a shell")
+	}
+	const script = `cp ../growth/testdata/v3.presize.gz "${PRESIZE#maps=0,record=}/1.presize" && sleep 0.05`
+	setup := compare.Setup{Args: []string{"-c", script}, CPUs: 1, Timeout: time.Hour}
+	setup.Arms = slices.Repeat([]compare.Arm{{Binary: "sh", Settings: "maps=0"}}, 3)
+	r, err := survey(t.Context(), setup, t.TempDir())
+	if err != nil || r == nil {
+		t.Fatalf("got the report %v and the error %v", r, err)
+	}
+	if r.Inputs != 1 || r.Collector.Collections != 2 {
+		t.Errorf("got %d recordings with %d collections, want 1 with 2", r.Inputs, r.Collector.Collections)
 	}
 }
 
