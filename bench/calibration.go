@@ -26,9 +26,9 @@ func printCalibration(b *builder) error {
 		var right, unreliable int
 		var widest float64
 		for range runs {
-			plan := planFor(bin, "sort", operations, 1)
-			armOf(&plan, compare.Presize).Args = []string{"-n", strconv.Itoa(operations * c.percent / 100)}
-			result, err := compare.Run(b.ctx, plan)
+			setup := setupFor(bin, "sort", operations, 1)
+			armOf(&setup, compare.Presize).Args = []string{"-n", strconv.Itoa(operations * c.percent / 100)}
+			result, err := compare.Run(b.ctx, setup)
 			if err != nil {
 				return err
 			}
@@ -52,14 +52,14 @@ func printSweep(b *builder) error {
 	if err != nil {
 		return err
 	}
-	plan := planFor(bin, "grpc", 6400, 1)
-	plan.Args = []string{"-clients", "{param}", "grpc"}
-	plan.Params, plan.Recommend, plan.CPUOnly = []string{"1", "2", "4", "8", "16", "32", "64"}, true, false
+	setup := setupFor(bin, "grpc", 6400, 1)
+	setup.Args = []string{"-clients", "{param}", "grpc"}
+	setup.Params, setup.Recommend, setup.CPUOnly = []string{"1", "2", "4", "8", "16", "32", "64"}, true, false
 	for _, size := range []string{"4k", "8k", "16k", "32k"} {
 		settings := "stacks=0,minstack=" + size
-		addArm(&plan, compare.Presize, settings, settings)
+		addArm(&setup, compare.Presize, settings, settings)
 	}
-	result, err := compare.Run(b.ctx, plan)
+	result, err := compare.Run(b.ctx, setup)
 	if err != nil {
 		return err
 	}

@@ -47,17 +47,17 @@ const (
 	hintArm   = "hint"
 )
 
-// containerPlan has stock, control, the default settings and slices=1.
-func containerPlan(bin binaries, r row, args ...string) compare.Plan {
-	plan := planFor(bin, r.name, r.operations, 1)
-	plan.Rounds, plan.Args = *rounds, args
-	addArm(&plan, compare.Presize, slicesArm, slicesArm)
-	return plan
+// containerSetup has stock, control, the default settings and slices=1.
+func containerSetup(bin binaries, r row, args ...string) compare.Setup {
+	setup := setupFor(bin, r.name, r.operations, 1)
+	setup.Rounds, setup.Args = *rounds, args
+	addArm(&setup, compare.Presize, slicesArm, slicesArm)
+	return setup
 }
 
 // addHint adds an arm that is sized by hand. In the patched binary, its loop has the same
 // luck with cache lines.
-func addHint(plan *compare.Plan) { addArm(plan, compare.Presize, hintArm, "off", "-hint") }
+func addHint(setup *compare.Setup) { addArm(setup, compare.Presize, hintArm, "off", "-hint") }
 
 func printContainers(b *builder) error {
 	bin, err := b.build("workload")
@@ -67,11 +67,11 @@ func printContainers(b *builder) error {
 	fmt.Print("\n| CPU time on 1 CPU | Default | `slices=1` | Sized by hand | Same binary ",
 		"| With `slices=1`: bytes | Allocations |\n|---|---|---|---|---|---|---|\n")
 	for _, r := range slices.Concat(hintedRows, libraryRows) {
-		plan := containerPlan(bin, r, r.name)
+		setup := containerSetup(bin, r, r.name)
 		if slices.Contains(hintedRows, r) {
-			addHint(&plan)
+			addHint(&setup)
 		}
-		arms, err := b.compare(plan)
+		arms, err := b.compare(setup)
 		if err != nil {
 			return err
 		}
@@ -95,9 +95,9 @@ func printRows(b *builder) error {
 	fmt.Print("\n| CPU time for 3,000 to 5,000 rows of | `slices=1` | Sized by hand | Same binary |\n",
 		"|---|---|---|---|\n")
 	for _, r := range rowKinds {
-		plan := containerPlan(bin, r, "-row", r.name, "rows")
-		addHint(&plan)
-		arms, err := b.compare(plan)
+		setup := containerSetup(bin, r, "-row", r.name, "rows")
+		addHint(&setup)
+		arms, err := b.compare(setup)
 		if err != nil {
 			return err
 		}
@@ -133,7 +133,7 @@ func printMixes(b *builder) error {
 	for _, r := range mixes {
 		fmt.Print("| ", r.title)
 		for _, workload := range []string{"slices", "maps"} {
-			arms, err := b.compare(containerPlan(bin, r, "-sizes", r.name, workload))
+			arms, err := b.compare(containerSetup(bin, r, "-sizes", r.name, workload))
 			if err != nil {
 				return err
 			}

@@ -43,10 +43,10 @@ var rows = []row{
 func printCPU(b *builder, cpus int) error {
 	chosen := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !wanted(r.name) })
 	// Nothing may build while anything is measured.
-	plans := make([]compare.Plan, len(chosen))
+	setups := make([]compare.Setup, len(chosen))
 	for i, r := range chosen {
 		var err error
-		plans[i], err = r.plan(b, cpus)
+		setups[i], err = r.setup(b, cpus)
 		if err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func printCPU(b *builder, cpus int) error {
 			fmt.Printf("\n| CPU time on %d CPU | presize | Same binary | `minstack=8k` | `minstack=32k` ", cpus)
 			fmt.Print("| `NumStreamWorkers` |\n|---|---|---|---|---|---|\n")
 		}
-		arms, err := b.compare(plans[i])
+		arms, err := b.compare(setups[i])
 		if err != nil {
 			return err
 		}
@@ -79,10 +79,10 @@ func withInterval(arm compare.ArmResult) string {
 	return fmt.Sprintf("%.3f (%.2f–%.2f)", arm.CPU.Ratio, arm.CPU.Low, arm.CPU.High)
 }
 
-// planFor returns the plan that presize compare would make, but for the rounds in turn.
-func planFor(bin binaries, workload string, operations, cpus int) compare.Plan {
+// setupFor returns the setup that presize compare would make, but for the rounds in turn.
+func setupFor(bin binaries, workload string, operations, cpus int) compare.Setup {
 	n := []string{"-n", strconv.Itoa(operations)}
-	return compare.Plan{
+	return compare.Setup{
 		Arms: []compare.Arm{
 			{Name: compare.Stock, Binary: bin.stock, Args: n},
 			{Name: compare.Control, Binary: bin.stock, Args: n},
@@ -92,34 +92,34 @@ func planFor(bin binaries, workload string, operations, cpus int) compare.Plan {
 	}
 }
 
-func armOf(plan *compare.Plan, name string) *compare.Arm {
-	return &plan.Arms[slices.IndexFunc(plan.Arms, func(arm compare.Arm) bool { return arm.Name == name })]
+func armOf(setup *compare.Setup, name string) *compare.Arm {
+	return &setup.Arms[slices.IndexFunc(setup.Arms, func(arm compare.Arm) bool { return arm.Name == name })]
 }
 
 // addArm adds an arm that is the named one but for its settings, or for more arguments.
-func addArm(plan *compare.Plan, like, name, settings string, args ...string) {
-	arm := *armOf(plan, like)
+func addArm(setup *compare.Setup, like, name, settings string, args ...string) {
+	arm := *armOf(setup, like)
 	arm.Name, arm.Settings, arm.Args = name, settings, slices.Concat(args, arm.Args)
-	plan.Arms = append(plan.Arms, arm)
+	setup.Arms = append(setup.Arms, arm)
 }
 
-func (r row) plan(b *builder, cpus int) (compare.Plan, error) {
+func (r row) setup(b *builder, cpus int) (compare.Setup, error) {
 	folder := "workload"
 	if strings.HasSuffix(r.name, "sites") {
 		folder = filepath.Join(b.dir, "sites")
 		if err := writeManySites(folder); err != nil {
-			return compare.Plan{}, err
+			return compare.Setup{}, err
 		}
 	}
 	bin, err := b.build(folder)
-	plan := planFor(bin, r.name, r.operations, cpus)
-	plan.Rounds = *rounds
-	addArm(&plan, compare.Presize, smallMinimum, smallMinimum)
-	addArm(&plan, compare.Presize, largeMinimum, largeMinimum)
+	setup := setupFor(bin, r.name, r.operations, cpus)
+	setup.Rounds = *rounds
+	addArm(&setup, compare.Presize, smallMinimum, smallMinimum)
+	addArm(&setup, compare.Presize, largeMinimum, largeMinimum)
 	if r == grpcRow {
-		addArm(&plan, compare.Stock, workersArm, "", "-workers", "32")
+		addArm(&setup, compare.Stock, workersArm, "", "-workers", "32")
 	}
-	return plan, err
+	return setup, err
 }
 
 // printRecording compares the patched binary with itself.
@@ -131,13 +131,13 @@ func printRecording(b *builder) error {
 	fmt.Print("\n| CPU time of the gRPC workload, against recording off | Recording to a folder | Same binary |\n",
 		"|---|---|---|\n")
 	for _, settings := range []string{"stacks=1", "off"} {
-		plan := planFor(binaries{bin.sized, bin.sized}, grpcRow.name, grpcRow.operations, 1)
-		plan.Rounds = *rounds
-		for i := range plan.Arms {
-			plan.Arms[i].Settings = settings
+		setup := setupFor(binaries{bin.sized, bin.sized}, grpcRow.name, grpcRow.operations, 1)
+		setup.Rounds = *rounds
+		for i := range setup.Arms {
+			setup.Arms[i].Settings = settings
 		}
-		armOf(&plan, compare.Presize).Settings += ",record=" + b.dir
-		arms, err := b.compare(plan)
+		armOf(&setup, compare.Presize).Settings += ",record=" + b.dir
+		arms, err := b.compare(setup)
 		if err != nil {
 			return err
 		}

@@ -130,11 +130,11 @@ func printIdleCPU(b *builder) error {
 		if err != nil {
 			return err
 		}
-		plan := planFor(bin, "serve", 4000, 1)
-		plan.Args = []string{"-addr", "{addr}", "serve"}
-		plan.Load = fmt.Sprintf("'%s' -addr {addr} %s", bin.stock, load.args)
-		plan.Rounds = compare.FewestRounds
-		arms, err := b.compare(plan)
+		setup := setupFor(bin, "serve", 4000, 1)
+		setup.Args = []string{"-addr", "{addr}", "serve"}
+		setup.Load = fmt.Sprintf("'%s' -addr {addr} %s", bin.stock, load.args)
+		setup.Rounds = compare.FewestRounds
+		arms, err := b.compare(setup)
 		if err != nil {
 			return err
 		}

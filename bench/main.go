@@ -152,9 +152,9 @@ func (b *builder) build(folder string) (binaries, error) {
 	return bin, nil
 }
 
-// compare carries out a plan, and returns the results by the names of its arms.
-func (b *builder) compare(plan compare.Plan) (map[string]compare.ArmResult, error) {
-	result, err := compare.Run(b.ctx, plan)
+// compare carries out a setup, and returns the results by the names of its arms.
+func (b *builder) compare(setup compare.Setup) (map[string]compare.ArmResult, error) {
+	result, err := compare.Run(b.ctx, setup)
 	if err != nil {
 		return nil, err
 	}

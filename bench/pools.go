@@ -91,7 +91,7 @@ func (load poolLoad) armArgs(name string) []string {
 // times runs the arms together on one CPU. On two they run in turn, since an arm's
 // threads contend only when both are running.
 func (load poolLoad) times(b *builder, binary string) (map[string]string, error) {
-	plan := compare.Plan{
+	setup := compare.Setup{
 		Arms: []compare.Arm{
 			{Name: compare.Stock, Binary: binary, Args: load.armArgs(load.pools[0])},
 			{Name: compare.Control, Binary: binary, Args: load.armArgs(load.pools[0])},
@@ -103,12 +103,12 @@ func (load poolLoad) times(b *builder, binary string) (map[string]string, error)
 		Rounds:  compare.FewestRounds,
 	}
 	if load.cpus > 1 {
-		plan.Serial, plan.Rounds = true, 2**rounds
+		setup.Serial, setup.Rounds = true, 2**rounds
 	}
 	for _, name := range load.pools[1:] {
-		plan.Arms = append(plan.Arms, compare.Arm{Name: name, Binary: binary, Args: load.armArgs(name)})
+		setup.Arms = append(setup.Arms, compare.Arm{Name: name, Binary: binary, Args: load.armArgs(name)})
 	}
-	result, err := compare.Run(b.ctx, plan)
+	result, err := compare.Run(b.ctx, setup)
 	if err != nil {
 		return nil, err
 	}

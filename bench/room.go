@@ -17,10 +17,10 @@ func printRoom(b *builder) error {
 		{"largeheap", "1 GiB live, replaced four times over", 1 << 20},
 		{"sort", "Sorting in place, with hardly any allocation", 1500},
 	} {
-		plan := planFor(bin, r.name, r.operations, 1)
-		plan.Rounds = *rounds
-		armOf(&plan, compare.Presize).Settings = "heap=32m"
-		arms, err := b.compare(plan)
+		setup := setupFor(bin, r.name, r.operations, 1)
+		setup.Rounds = *rounds
+		armOf(&setup, compare.Presize).Settings = "heap=32m"
+		arms, err := b.compare(setup)
 		if err != nil {
 			return err
 		}

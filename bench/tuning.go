@@ -13,7 +13,7 @@ func printTuning(b *builder) error {
 	if err != nil {
 		return err
 	}
-	setup := planFor(bin, "churn", 1, 1)
+	setup := setupFor(bin, "churn", 1, 1)
 	setup.Rounds = compare.FewestRounds
 	result, err := tune.Run(b.ctx, setup, tune.Options{Dir: b.dir})
 	if err != nil {

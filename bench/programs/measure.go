@@ -17,12 +17,12 @@ func printTables(ctx context.Context, s *site, built map[source]binaries, chosen
 	if len(chosen) == 0 {
 		return nil
 	}
-	plans := make([]compare.Plan, len(chosen))
+	setups := make([]compare.Setup, len(chosen))
 	for i, w := range chosen {
 		var err error
-		plans[i], err = w.plan(s, built[w.source])
+		setups[i], err = w.setup(s, built[w.source])
 		if err == nil && w.load == nil {
-			err = checkOutputs(ctx, plans[i])
+			err = checkOutputs(ctx, setups[i])
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", w.name, err)
@@ -31,9 +31,9 @@ func printTables(ctx context.Context, s *site, built map[source]binaries, chosen
 	for _, m := range methodsFor(cpus) {
 		var rows []row
 		for i, w := range chosen {
-			plan := plans[i]
-			plan.CPUs, plan.Serial = m.cpus, m.inTurn
-			result, err := compare.Run(ctx, plan)
+			setup := setups[i]
+			setup.CPUs, setup.Serial = m.cpus, m.inTurn
+			result, err := compare.Run(ctx, setup)
 			if err != nil {
 				return fmt.Errorf("%s: %w", w.name, err)
 			}
@@ -81,13 +81,13 @@ func (m method) String() string {
 	}
 }
 
-// plan prepares a workload, and returns all of its plan but the method.
-func (w workload) plan(s *site, bin binaries) (compare.Plan, error) {
+// setup prepares a workload, and returns all of its setup but the method.
+func (w workload) setup(s *site, bin binaries) (compare.Setup, error) {
 	args, err := w.prepare(s)
 	if err != nil {
-		return compare.Plan{}, err
+		return compare.Setup{}, err
 	}
-	plan := compare.Plan{
+	setup := compare.Setup{
 		Arms: arms(bin, s.environment()), Dir: s.dir, Args: args,
 		Rounds: *rounds, CPUOnly: true, Timeout: 5 * time.Minute,
 	}
@@ -95,11 +95,11 @@ func (w workload) plan(s *site, bin binaries) (compare.Plan, error) {
 		// As a process of its own, the load can be kept off the arms' CPUs.
 		self, err := os.Executable()
 		if err != nil {
-			return compare.Plan{}, err
+			return compare.Setup{}, err
 		}
-		plan.Load = fmt.Sprintf("'%s' -load {port} %s", strings.ReplaceAll(self, "'", `'\''`), w.name)
+		setup.Load = fmt.Sprintf("'%s' -load {port} %s", strings.ReplaceAll(self, "'", `'\''`), w.name)
 	}
-	return plan, nil
+	return setup, nil
 }
 
 func arms(bin binaries, environment []string) []compare.Arm {

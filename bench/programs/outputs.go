@@ -25,16 +25,16 @@ func removeOutputs(dir string) error {
 
 // checkOutputs makes sure that a command writes the same bytes with presize as without.
 // A server needs no such run, since its load checks every response.
-func checkOutputs(ctx context.Context, plan compare.Plan) error {
-	want, err := digestOutput(ctx, plan, *plan.Stock())
+func checkOutputs(ctx context.Context, setup compare.Setup) error {
+	want, err := digestOutput(ctx, setup, *setup.Stock())
 	if err != nil {
 		return err
 	}
-	for _, arm := range plan.Arms {
-		if !slices.Equal(arm.Args, plan.Presize().Args) {
+	for _, arm := range setup.Arms {
+		if !slices.Equal(arm.Args, setup.Presize().Args) {
 			continue // it is not presize's binary
 		}
-		got, err := digestOutput(ctx, plan, arm)
+		got, err := digestOutput(ctx, setup, arm)
 		if err != nil {
 			return err
 		}
@@ -46,24 +46,24 @@ func checkOutputs(ctx context.Context, plan compare.Plan) error {
 }
 
 // digestOutput runs an arm once, and hashes what it prints and the files that it writes.
-func digestOutput(ctx context.Context, plan compare.Plan, arm compare.Arm) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, plan.Timeout)
+func digestOutput(ctx context.Context, setup compare.Setup, arm compare.Arm) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, setup.Timeout)
 	defer cancel()
 	fill := strings.NewReplacer("{port}", "check")
 	args := slices.Clone(arm.Args)
-	for _, arg := range plan.Args {
+	for _, arg := range setup.Args {
 		args = append(args, fill.Replace(arg))
 	}
 	digest := sha256.New()
 	var complaints strings.Builder
 	cmd := exec.CommandContext(ctx, arm.Binary, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = plan.Dir, digest, &complaints
+	cmd.Dir, cmd.Stdout, cmd.Stderr = setup.Dir, digest, &complaints
 	cmd.Env = append(cmd.Environ(), "PRESIZE="+arm.Settings)
 	if err := cmd.Run(); err != nil {
 		return "", &process.Failure{Cause: fmt.Errorf("%s: %w", arm.Name, err), Output: complaints.String()}
 	}
 
-	folder := filepath.Join(plan.Dir, fill.Replace(outputFolder))
+	folder := filepath.Join(setup.Dir, fill.Replace(outputFolder))
 	files, err := os.ReadDir(folder)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return "", err
@@ -75,5 +75,5 @@ func digestOutput(ctx context.Context, plan compare.Plan, arm compare.Arm) (stri
 		}
 		digest.Write(data)
 	}
-	return string(digest.Sum(nil)), removeOutputs(plan.Dir)
+	return string(digest.Sum(nil)), removeOutputs(setup.Dir)
 }

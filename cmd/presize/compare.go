@@ -73,50 +73,50 @@ func (f *compareFlags) check(verb string) error {
 	return f.out.check()
 }
 
-func (f *compareFlags) applyTo(plan *compare.Plan) {
+func (f *compareFlags) applyTo(setup *compare.Setup) {
 	for _, arm := range f.arms {
-		plan.AddSettings((&settingsFlag{arm}).String())
+		setup.AddSettings((&settingsFlag{arm}).String())
 	}
-	plan.Load, plan.Params, plan.Recommend = f.load, commaList(f.params), f.sweep != ""
-	plan.CPUs, plan.Rounds, plan.Timeout = f.cpus, f.rounds, f.timeout
-	plan.Serial, plan.CPUOnly = f.serial, f.cpuOnly
-	plan.EndOrphans = true
+	setup.Load, setup.Params, setup.Recommend = f.load, commaList(f.params), f.sweep != ""
+	setup.CPUs, setup.Rounds, setup.Timeout = f.cpus, f.rounds, f.timeout
+	setup.Serial, setup.CPUOnly = f.serial, f.cpuOnly
+	setup.EndOrphans = true
 }
 
-// A preparer gets the binaries ready, and returns the plan that compares them.
-type preparer func(context.Context, workspace) (compare.Plan, error)
+// A preparer gets the binaries ready, and returns the setup that compares them.
+type preparer func(context.Context, workspace) (compare.Setup, error)
 
 func (f *compareFlags) preparer(verb string, args []string, set settingsFlag) (preparer, error) {
 	if verb == "binaries" {
-		plan, err := f.planOfBinaries(args, set)
-		return func(context.Context, workspace) (compare.Plan, error) { return plan, nil }, err
+		setup, err := f.setupOfBinaries(args, set)
+		return func(context.Context, workspace) (compare.Setup, error) { return setup, nil }, err
 	}
 	program, err := gocmd.Split(verb, args)
 	if err != nil {
 		return nil, usageError{err}
 	}
-	return func(ctx context.Context, w workspace) (compare.Plan, error) {
+	return func(ctx context.Context, w workspace) (compare.Setup, error) {
 		w.progress.show("building", 0)
 		return compare.Build(ctx, w.presize, program, w.dir)
 	}, nil
 }
 
-func (f *compareFlags) planOfBinaries(args []string, set settingsFlag) (compare.Plan, error) {
+func (f *compareFlags) setupOfBinaries(args []string, set settingsFlag) (compare.Setup, error) {
 	if len(args) < 2 {
-		return compare.Plan{}, wrongCall("compare binaries needs two, as in: presize compare binaries ./old ./new")
+		return compare.Setup{}, wrongCall("compare binaries needs two, as in: presize compare binaries ./old ./new")
 	}
 	names := compare.Names{Old: args[0], New: args[1]}
-	plan, patched, err := compare.Prebuilt(names, args[2:])
+	setup, patched, err := compare.Prebuilt(names, args[2:])
 	if err != nil {
-		return plan, err
+		return setup, err
 	}
 	if !patched && (len(set)+len(f.arms) > 0 || f.tune) {
-		return plan, fmt.Errorf("%s was not built with presize, so no setting would change it", names.New)
+		return setup, fmt.Errorf("%s was not built with presize, so no setting would change it", names.New)
 	}
 	// There is no build to bake -set into. As ever, PRESIZE overrides it.
-	settings := append(slices.Clone(set), plan.Presize().Settings)
-	plan.Presize().Settings = settings.String()
-	return plan, nil
+	settings := append(slices.Clone(set), setup.Presize().Settings)
+	setup.Presize().Settings = settings.String()
+	return setup, nil
 }
 
 func runCompare(args []string, set settingsFlag, stdout, stderr io.Writer) error {
@@ -137,17 +137,17 @@ func runCompare(args []string, set settingsFlag, stdout, stderr io.Writer) error
 
 	var result *compare.Result
 	err = inWorkspace(set, stderr, func(ctx context.Context, w workspace) error {
-		plan, err := prepare(ctx, w)
+		setup, err := prepare(ctx, w)
 		if err != nil {
 			return err
 		}
-		f.applyTo(&plan)
-		plan.Progress = w.progress.show
+		f.applyTo(&setup)
+		setup.Progress = w.progress.show
 		if f.tune {
 			base := append(slices.Clone(set), os.Getenv("PRESIZE"))
-			result, err = tune.Run(ctx, plan, tune.Options{Dir: w.dir, Base: base.String()})
+			result, err = tune.Run(ctx, setup, tune.Options{Dir: w.dir, Base: base.String()})
 		} else {
-			result, err = compare.Run(ctx, plan)
+			result, err = compare.Run(ctx, setup)
 		}
 		return err
 	})

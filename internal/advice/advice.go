@@ -27,12 +27,12 @@ func Write(r *growth.Report) {
 			r.Advice = append(r.Advice, onGrowth(r, kind))
 		}
 	}
-	collector, room := onCollector(r)
-	r.WorthFixing = len(r.Advice) > 0 || room
+	collector, headroom := onCollector(r)
+	r.WorthFixing = len(r.Advice) > 0 || headroom
 	switch {
 	case collector == "" && !r.WorthFixing:
 		r.Advice = []string{"There is nothing worth fixing: no kind of growth takes both 1% of the CPU time and 2 ms."}
-	case room && r.Collector.Share > r.Total(kinds[0]).Share:
+	case headroom && r.Collector.Share > r.Total(kinds[0]).Share:
 		r.Advice = slices.Insert(r.Advice, 0, collector)
 	case collector != "":
 		r.Advice = append(r.Advice, collector)

@@ -43,9 +43,6 @@ type Setup struct {
 	Progress func(doing string, left time.Duration)
 }
 
-// Plan is the name by which cmd/presize and bench know a Setup.
-type Plan = Setup
-
 // Names are those of two binaries that the user has built.
 type Names struct{ Old, New string }
 

@@ -55,11 +55,11 @@ func (t *timing) repeat(n int) time.Duration {
 
 // measure takes the cases in turn, many times over, so that all meet the same noise.
 func measure(cases []timing) []timing {
-	// A batch is long beside the clock's cost, and short enough that most meet no interruption.
-	const passes, batch = 15, 5 * time.Millisecond
+	// A burst is long beside the clock's cost, and short enough that most meet no interruption.
+	const passes, burst = 15, 5 * time.Millisecond
 	counts, nanos := make([]int, len(cases)), make([][]float64, len(cases))
 	for i := range cases {
-		for counts[i] = 16; cases[i].repeat(counts[i]) < batch; {
+		for counts[i] = 16; cases[i].repeat(counts[i]) < burst; {
 			counts[i] *= 2
 		}
 	}
