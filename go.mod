@@ -3,6 +3,7 @@ module github.com/presize-dev/presize
 go 1.26.0
 
 require (
+	github.com/agnivade/levenshtein v1.2.2
 	github.com/golangci/plugin-module-register v0.1.2
 	github.com/google/pprof v0.0.0-20260906184651-6331bc6350fe
 	github.com/quasilyte/go-ruleguard/dsl v0.3.23

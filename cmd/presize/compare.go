@@ -19,7 +19,7 @@ import (
 
 type compareFlags struct {
 	out                   *output
-	arms                  settingsFlag
+	set, arms             settingsFlag
 	load, sweep, params   string
 	cpus, rounds          int
 	timeout               time.Duration
@@ -28,6 +28,7 @@ type compareFlags struct {
 
 func (f *compareFlags) register(flags *flag.FlagSet) {
 	f.out = outputFlags(flags, "text", "json", "html", "bench")
+	flags.Var(&f.set, "set", "")
 	flags.Var(&f.arms, "arm", "")
 	flags.StringVar(&f.load, "load", "", "")
 	flags.StringVar(&f.sweep, "sweep", "", "")
@@ -83,25 +84,20 @@ func (f *compareFlags) applyTo(setup *compare.Setup) {
 	setup.EndOrphans = true
 }
 
-// A preparer gets the binaries ready, and returns the setup that compares them.
-type preparer func(context.Context, workspace) (compare.Setup, error)
-
-func (f *compareFlags) preparer(verb string, args []string, set settingsFlag) (preparer, error) {
-	if verb == "binaries" {
-		setup, err := f.setupOfBinaries(args, set)
-		return func(context.Context, workspace) (compare.Setup, error) { return setup, nil }, err
+// prepare gets the binaries ready, and returns the setup that compares them.
+func (f *compareFlags) prepare(ctx context.Context, w workspace, args []string) (compare.Setup, error) {
+	if args[0] == "binaries" {
+		return f.setupOfBinaries(args[1:])
 	}
-	program, err := gocmd.Split(verb, args)
+	program, err := gocmd.Split(args[0], args[1:])
 	if err != nil {
-		return nil, usageError{err}
+		return compare.Setup{}, usageError{err}
 	}
-	return func(ctx context.Context, w workspace) (compare.Setup, error) {
-		w.progress.show("building", 0)
-		return compare.Build(ctx, w.presize, program, w.dir)
-	}, nil
+	w.progress.show("building", 0)
+	return compare.Build(ctx, w.presize, program, w.dir)
 }
 
-func (f *compareFlags) setupOfBinaries(args []string, set settingsFlag) (compare.Setup, error) {
+func (f *compareFlags) setupOfBinaries(args []string) (compare.Setup, error) {
 	if len(args) < 2 {
 		return compare.Setup{}, wrongCall("compare binaries needs two, as in: presize compare binaries ./old ./new")
 	}
@@ -110,41 +106,36 @@ func (f *compareFlags) setupOfBinaries(args []string, set settingsFlag) (compare
 	if err != nil {
 		return setup, err
 	}
-	if !patched && (len(set)+len(f.arms) > 0 || f.tune) {
+	if !patched && (len(f.set)+len(f.arms) > 0 || f.tune) {
 		return setup, fmt.Errorf("%s was not built with presize, so no setting would change it", names.New)
 	}
 	// There is no build to bake -set into. As ever, PRESIZE overrides it.
-	settings := append(slices.Clone(set), setup.Presize().Settings)
+	settings := append(slices.Clone(f.set), setup.Presize().Settings)
 	setup.Presize().Settings = settings.String()
 	return setup, nil
 }
 
 func runCompare(args []string, set settingsFlag, stdout, stderr io.Writer) error {
-	var f compareFlags
+	f := compareFlags{set: set}
 	flags := newFlagSet()
 	f.register(flags)
-	flags.Var(&set, "set", "")
-	if err := cmp.Or(parse(flags, args), set.check("-set")); err != nil {
+	if err := cmp.Or(parse(flags, args), f.set.check("-set")); err != nil {
 		return err
 	}
 	if err := f.check(flags.Arg(0)); err != nil {
 		return err
 	}
-	prepare, err := f.preparer(flags.Arg(0), flags.Args()[1:], set)
-	if err != nil {
-		return err
-	}
 
 	var result *compare.Result
-	err = inWorkspace(set, stderr, func(ctx context.Context, w workspace) error {
-		setup, err := prepare(ctx, w)
+	err := inWorkspace(f.set, stderr, func(ctx context.Context, w workspace) error {
+		setup, err := f.prepare(ctx, w, flags.Args())
 		if err != nil {
 			return err
 		}
 		f.applyTo(&setup)
 		setup.Progress = w.progress.show
 		if f.tune {
-			base := append(slices.Clone(set), os.Getenv("PRESIZE"))
+			base := append(slices.Clone(f.set), os.Getenv("PRESIZE"))
 			result, err = tune.Run(ctx, setup, tune.Options{Dir: w.dir, Base: base.String()})
 		} else {
 			result, err = compare.Run(ctx, setup)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
@@ -48,31 +50,10 @@ func unknownCommand(name string) error {
 			name)
 	}
 	text := fmt.Sprintf("unknown command %q", name)
-	nearest := slices.MinFunc(commandNames(), func(a, b string) int { return distance(name, a) - distance(name, b) })
-	if edits := distance(name, nearest); edits <= 2 && edits < len(nearest) {
+	distance := func(command string) int { return levenshtein.ComputeDistance(strings.ToLower(name), command) }
+	nearest := slices.MinFunc(commandNames(), func(a, b string) int { return distance(a) - distance(b) })
+	if edits := distance(nearest); edits <= 2 && edits < len(nearest) {
 		text += ": did you mean " + nearest + "?"
 	}
 	return wrongCall("%s", text)
-}
-
-// distance counts the letters to add, drop or change, to turn a typed word into a command.
-func distance(typed, command string) int {
-	typed = strings.ToLower(typed)
-	// After each letter typed, edits[n] is the distance to the command's first n letters.
-	edits := make([]int, len(command)+1)
-	for n := range edits {
-		edits[n] = n
-	}
-	for i := range len(typed) {
-		before := slices.Clone(edits)
-		edits[0]++
-		for n := 1; n <= len(command); n++ {
-			changed := before[n-1]
-			if typed[i] != command[n-1] {
-				changed++
-			}
-			edits[n] = min(changed, before[n]+1, edits[n-1]+1)
-		}
-	}
-	return edits[len(command)]
 }

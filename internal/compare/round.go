@@ -3,6 +3,8 @@ package compare
 import (
 	"context"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A reading is one arm's run of one step. Zero is for what was not measured.
@@ -72,23 +74,18 @@ func (r *run) inPairs(ctx context.Context, s step, number int) (round, error) {
 
 // atOnce runs some arms at the same moment. The first to fail stops the others.
 func (r *run) atOnce(ctx context.Context, s step, number int, arms ...Arm) (round, error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
+	group, ctx := errgroup.WithContext(ctx)
 	readings, ready := make(round, len(arms)), newBarrier(len(arms))
-	var wg sync.WaitGroup
 	for n := range arms {
 		i := (n + number) % len(arms)
-		wg.Go(func() {
-			var err error
+		group.Go(func() (err error) {
 			readings[i], err = r.perform(ctx, s, arms[i], ready)
-			if err != nil {
-				stop(err)
-			}
+			return err
 		})
 	}
-	wg.Wait()
+	err := group.Wait()
 	r.tidy()
-	return readings, context.Cause(ctx)
+	return readings, err
 }
 
 // sum takes the rounds of several steps as one piece of work. Steps are calibrated

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/types/typeutil"
@@ -53,10 +54,7 @@ func Parameters(fn *types.Func) (all []*types.Var) {
 	if receiver := fn.Signature().Recv(); receiver != nil {
 		all = append(all, receiver)
 	}
-	for parameter := range fn.Signature().Params().Variables() {
-		all = append(all, parameter)
-	}
-	return all
+	return slices.AppendSeq(all, fn.Signature().Params().Variables())
 }
 
 // Declarations returns a package's functions and methods that have a body.
