@@ -42,7 +42,8 @@ func (r *Reader) Read(inputs []string) (*growth.Report, error) {
 	for _, input := range inputs {
 		data, stored, err := fetch.Load(input, accept, r.Progress)
 		if err == nil {
-			err = withinMemory(memoryLimit(stored), len(data), func() error { return r.add(data, len(inputs) == 1) })
+			limit := memoryLimit(stored, int64(len(data)))
+			err = withinMemory(limit, len(data), func() error { return r.add(data, len(inputs) == 1) })
 		}
 		if err == nil {
 			continue

@@ -11,12 +11,15 @@ import (
 
 var errSwells = errors.New("it takes too much memory to read")
 
-// memoryLimit is the most that an input may take, by its size as stored. A bomb is small
-// there, and a real input that needs much memory is not.
-func memoryLimit(stored int64) int64 {
+// memoryLimit is the most that an input may take, by its size as stored and as unzipped. A bomb
+// is small as stored, and a real input that needs much memory is not.
+func memoryLimit(stored, unzipped int64) int64 {
 	const (
 		// A real profile unzips to under 10 times its size, and reading it takes about 30 times that.
 		perByte = 300
+
+		// What unzips to more than this many times its size is taken for a bomb, however large it is.
+		bombRatio = 30
 
 		// This keeps the refusal of a bomb under 1 GiB. The rest is for the program itself, and
 		// for what a parser allocates before it is noticed.
@@ -26,6 +29,9 @@ func memoryLimit(stored int64) int64 {
 		most = 4 << 30
 	)
 	limit := min(max(perByte*stored, least), most)
+	if unzipped > bombRatio*stored {
+		limit = least
+	}
 	if chosen := debug.SetMemoryLimit(-1); chosen != math.MaxInt64 {
 		return max(limit, chosen)
 	}

@@ -136,13 +136,14 @@ func TestAParserIsNotWaitedForOnceItHasSwollen(t *testing.T) {
 
 func TestTheMemoryLimitFollowsTheSizeAsStored(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(math.MaxInt64))
-	equal(t, "for a bomb", memoryLimit(2<<20), 768<<20)
-	equal(t, "for a large profile", memoryLimit(10<<20), 3000<<20)
-	equal(t, "for the largest input", memoryLimit(fetch.SizeLimit), 4<<30)
+	equal(t, "for a small input", memoryLimit(2<<20, 2<<20), 768<<20)
+	equal(t, "for a bomb that is large as stored", memoryLimit(10<<20, 500<<20), 768<<20)
+	equal(t, "for a large profile", memoryLimit(10<<20, 100<<20), 3000<<20)
+	equal(t, "for the largest input", memoryLimit(fetch.SizeLimit, fetch.SizeLimit), 4<<30)
 	debug.SetMemoryLimit(100 << 20)
-	equal(t, "under a low GOMEMLIMIT", memoryLimit(0), 768<<20)
+	equal(t, "under a low GOMEMLIMIT", memoryLimit(0, 0), 768<<20)
 	debug.SetMemoryLimit(8 << 30)
-	equal(t, "under a high GOMEMLIMIT", memoryLimit(0), 8<<30)
+	equal(t, "under a high GOMEMLIMIT", memoryLimit(0, 0), 8<<30)
 
 	small := zipped([]byte("{" + strings.Repeat(" ", 1<<20)))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
