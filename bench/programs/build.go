@@ -8,10 +8,10 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 
+	"github.com/presize-dev/presize/bench/internal/prepare"
 	"github.com/presize-dev/presize/internal/process"
 )
 
@@ -48,27 +48,17 @@ type builder struct {
 	presize, patch string // the command, and the hash of its patch
 }
 
-var patchHash = regexp.MustCompile(`patch (\w+)`)
-
 // buildAll builds presize from this repository, and then what the cache lacks.
 func buildAll(ctx context.Context, cache, scratch string, sources []source) (map[source]binaries, error) {
 	cache, err := filepath.Abs(cache)
 	if err != nil {
 		return nil, err
 	}
-	b := builder{cache: cache, scratch: scratch, presize: filepath.Join(scratch, "presize")}
-	if _, _, err := process.Output(ctx, "..", nil, "go", "build", "-o", b.presize, "./cmd/presize"); err != nil {
-		return nil, err
-	}
-	version, _, err := process.Output(ctx, "", nil, b.presize, "version")
+	b := builder{cache: cache, scratch: scratch}
+	b.presize, b.patch, err = prepare.Presize(ctx, scratch)
 	if err != nil {
 		return nil, err
 	}
-	match := patchHash.FindStringSubmatch(version)
-	if match == nil {
-		return nil, fmt.Errorf("presize version names no patch: %q", version)
-	}
-	b.patch = match[1]
 
 	built := map[source]binaries{}
 	for _, s := range sources {
@@ -120,35 +110,13 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 	return bin, nil
 }
 
-// moduleRoot fetches an outside module if need be. It is built in a copy, since go allows
-// no overlay in the module cache. Its own go.mod and go.sum pin all that it needs.
+// moduleRoot fetches an outside module if need be.
 func (b builder) moduleRoot(ctx context.Context, s source) (string, error) {
 	if !s.isOutside() {
 		return filepath.Abs(".")
 	}
 	root := filepath.Join(b.cache, "source", s.String())
-	if exists(root) {
-		return root, nil
-	}
-	// Outside any module, the download can't add to a go.sum.
-	answer, _, err := process.Output(ctx, b.scratch, nil, "go", "mod", "download", "-json", s.module+"@"+s.version)
-	var downloaded struct{ Dir, Error string }
-	unreadable := json.Unmarshal([]byte(answer), &downloaded)
-	if downloaded.Error != "" {
-		return "", errors.New(downloaded.Error)
-	}
-	if err != nil || unreadable != nil {
-		return "", errors.Join(err, unreadable)
-	}
-	// A copy that was interrupted must not pass for a whole one.
-	partial := root + ".partial"
-	if err := os.RemoveAll(partial); err != nil {
-		return "", err
-	}
-	if err := os.CopyFS(partial, os.DirFS(downloaded.Dir)); err != nil {
-		return "", err
-	}
-	return root, os.Rename(partial, root)
+	return root, prepare.Module(ctx, s.module, s.version, root)
 }
 
 // writeBallast returns an overlay that adds a ballast to the package in a folder.

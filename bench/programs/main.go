@@ -19,33 +19,27 @@ import (
 	"log"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/presize-dev/presize/bench/internal/prepare"
 	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/process"
 )
 
+var defaultCache = prepare.DefaultCache("presize-programs")
+
 var (
-	cache     = flag.String("cache", defaultCache(), "`folder` that keeps sources and binaries between runs")
+	cache     = flag.String("cache", defaultCache, "`folder` that keeps sources and binaries between runs")
 	buildOnly = flag.Bool("build", false, "build, and measure nothing")
 	cpuList   = flag.String("cpus", "1,2", "`numbers` of CPUs to measure on")
 	rounds    = flag.Int("rounds", compare.FewestRounds, "rounds of each measurement")
 	quietFor  = flag.Duration("quiet", time.Minute, "how long quiet watches its silent connections")
 	loadPort  = flag.Int("load", 0, "only put the load of one NAME on this `port` of 127.0.0.1")
 )
-
-func defaultCache() string {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "presize-programs")
-}
 
 func main() {
 	log.SetFlags(0)
