@@ -45,7 +45,8 @@ var suites = []suite{
 	{
 		name: "grpc", module: "google.golang.org/grpc", version: "v1.85.0",
 		packages: []string{"internal/transport", "mem"},
-		skip:     "Test/.*(Proxy|HTTPConnect|BasicAuth)",
+		// Some tests of proxies name outside hosts.
+		skip: "Test/.*(Proxy|HTTPConnect|ContextDialer)",
 	},
 	{
 		name: "yamux", module: "github.com/hashicorp/yamux", version: "v0.1.2",
@@ -70,7 +71,8 @@ var suites = []suite{
 	{
 		name: "zap", module: "go.uber.org/zap", version: "v1.28.0",
 		packages: []string{".", "zapcore"},
-		skip:     "TestStacktraceFiltersVendorZap|Example_basicConfiguration",
+		// The first runs go, and the second writes outside its own folders.
+		skip: "TestStacktraceFiltersVendorZap|Example_basicConfiguration",
 	},
 	{
 		name: "zerolog", module: "github.com/rs/zerolog", version: "v1.35.1",
@@ -83,7 +85,7 @@ var suites = []suite{
 	{
 		name: "go-json", module: "github.com/goccy/go-json", version: "v0.12.0",
 		packages: []string{"."},
-		skip:     "TestNoReflectMethodLookupByVariableName",
+		skip:     "TestNoReflectMethodLookupByVariableName", // It runs go.
 	},
 	{
 		name: "protobuf", module: "google.golang.org/protobuf", version: "v1.36.12",
@@ -100,7 +102,7 @@ var suites = []suite{
 	{
 		name: "starlark", module: "go.starlark.net", version: "v0.0.0-20260908191801-89a6a09411d5",
 		packages: []string{"starlark", "syntax"},
-		skip:     "TestDeps|TestProfile|TestIntFallback",
+		skip:     "TestDeps|TestProfile", // They run go.
 	},
 	{
 		name: "ants", module: "github.com/panjf2000/ants/v2", version: "v2.12.1",
