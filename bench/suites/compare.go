@@ -11,65 +11,46 @@ type result struct {
 	runs [armCount][]run
 }
 
-// A verdict says what to make of a difference. A later one is worse.
-type verdict int
-
-const (
-	flaky       verdict = iota // Stock Go gives that outcome too, or it came only once.
-	known                      // The test is in its suite's list of those that have been read.
-	unexplained                // Someone must read it.
-)
-
-func (v verdict) String() string { return [...]string{"flaky", "known", "UNEXPLAINED"}[v] }
-
-// A difference is a test whose first outcome in a patched arm is not its first in stock Go.
+// A difference is a test that did not have the same outcome in every run.
 type difference struct {
-	test    string
-	verdict verdict
-	reason  string // of one that is known
+	test  string
+	known *knownDifference // nil if it is unexplained
 }
 
-// differences returns them in order of name, with any unexplained one that only the reruns have shown.
+// differences returns them in order of name. One that came only once counts like any other,
+// since a fault in the runtime may well be rare.
 func (res *result) differences() (found []difference) {
 	names := run{}
-	for a := range armCount {
-		maps.Copy(names, res.runs[a][0])
+	for _, r := range slices.Concat(res.runs[:]...) {
+		maps.Copy(names, r)
 	}
 	for _, test := range slices.Sorted(maps.Keys(names)) {
-		first := res.runs[stock][0][test]
-		differs := res.runs[byDefault][0][test] != first || res.runs[harshest][0][test] != first
-		d := res.judge(test)
-		if differs || d.verdict == unexplained {
-			found = append(found, d)
+		if !res.agreesOn(test) {
+			found = append(found, difference{test, res.explanation(test)})
 		}
 	}
 	return found
 }
 
-func (res *result) judge(test string) difference {
-	d := difference{test: test, verdict: flaky}
-	inStock := res.outcomes(stock, test)
-	surprises := 0
-	for _, a := range []arm{byDefault, harshest} {
-		reason, listed := res.pkg.knownFailure(test, a)
+func (res *result) agreesOn(test string) bool {
+	first := res.runs[stock][0][test]
+	return !slices.ContainsFunc(slices.Concat(res.runs[:]...), func(r run) bool { return r[test] != first })
+}
+
+// explanation returns the known difference that allows every outcome of a test, or nil.
+func (res *result) explanation(test string) *knownDifference {
+	known := res.pkg.knownDifference(test)
+	if known == nil {
+		return nil
+	}
+	for a := range armCount {
 		for _, o := range res.outcomes(a, test) {
-			switch {
-			case slices.Contains(inStock, o):
-			case listed && o == failed:
-				d.verdict, d.reason = known, reason
-			default:
-				surprises++
+			if !known.allows(a, o) {
+				return nil
 			}
 		}
 	}
-	// A fault in the runtime may well be rare, so a crash or a timeout need not come twice.
-	if surprises > 1 || surprises == 1 && test == wholePackage {
-		return difference{test: test, verdict: unexplained}
-	}
-	if surprises == 1 {
-		return difference{test: test, verdict: flaky}
-	}
-	return d
+	return known
 }
 
 func (res *result) outcomes(a arm, test string) (all []outcome) {
@@ -79,8 +60,8 @@ func (res *result) outcomes(a arm, test string) (all []outcome) {
 	return all
 }
 
-func (res *result) needsReruns() bool {
-	return slices.ContainsFunc(res.differences(), func(d difference) bool { return d.verdict != known })
+func (res *result) hasUnexplained() bool {
+	return slices.ContainsFunc(res.differences(), func(d difference) bool { return d.known == nil })
 }
 
 // hasBaseline reports whether stock Go gave something to compare with. Arms that all

@@ -12,9 +12,10 @@ var outcomeOfLetter = map[rune]outcome{
 
 // resultOf gives one test the outcomes that are spelt out, with a word for each arm and a letter for each run.
 func resultOf(test, outcomes string) *result {
-	s := suite{name: "s", known: []knownFailure{
+	s := suite{name: "s", known: []knownDifference{
 		{".", "TestPinned", harshest, "It pins a capacity."},
-		{"other", "TestA", byDefault, "It is in another package."},
+		{".", "TestTimed", stock, "It has a deadline."},
+		{"other", "TestA", stock, "It is in another package."},
 	}}
 	res := &result{pkg: testPackage{s, "."}}
 	for a, word := range strings.Fields(outcomes) {
@@ -29,40 +30,46 @@ func resultOf(test, outcomes string) *result {
 	return res
 }
 
-func TestVerdicts(t *testing.T) {
+func TestOnlyKnownDifferencesPass(t *testing.T) {
 	for _, c := range []struct{ test, outcomes, want string }{
 		{"TestA", "p p p", ""},
 		{"TestA", "f f f", ""},
-		{"TestA", "ppp ppp fff", "UNEXPLAINED"},
-		{"TestA", "ppp fpf ppp", "UNEXPLAINED"},
-		{"TestA", "ppp fpp pfp", "UNEXPLAINED"},
-		{"TestA", "ppp ppp pff", "UNEXPLAINED"},
-		{"TestA", "ppp sss ppp", "UNEXPLAINED"},
-		{"TestA", "ppp ppp ---", "UNEXPLAINED"},
-		{"TestA", "--- ppp ppp", "UNEXPLAINED"},
-		{"TestA", "fff ppp ppp", "UNEXPLAINED"},
-		{"TestA", "ppp ppp fpp", "flaky"},
-		{"TestA", "ppf fpp fpf", "flaky"},
-		{"TestA", "fpp ppp ppp", "flaky"},
+		{"TestA", "p p f", "unexplained"},
+		{"TestA", "ppp fpp ppp", "unexplained"},
+		{"TestA", "ppp ppp ppf", "unexplained"},
+		{"TestA", "fpp ppp ppp", "unexplained"},
+		{"TestA", "p s p", "unexplained"},
+		{"TestA", "p p -", "unexplained"},
+		{"TestA", "- p p", "unexplained"},
+		{"TestA", "p- p- pp", "unexplained"},
+		{"TestPinned", "p p p", ""},
 		{"TestPinned", "p p f", "known"},
-		{"TestPinned", "pp ff ff", "UNEXPLAINED"},
-		{"TestPinned", "pp pp --", "UNEXPLAINED"},
-		{wholePackage, "FFF FFF CFF", "UNEXPLAINED"},
-		{wholePackage, "FFF FFT FFF", "UNEXPLAINED"},
+		{"TestPinned", "p f f", "unexplained"},
+		{"TestPinned", "f p f", "unexplained"},
+		{"TestPinned", "p p -", "unexplained"},
+		{"TestTimed", "f p p", "known"},
+		{"TestTimed", "p f p", "known"},
+		{"TestTimed", "p s p", "unexplained"},
+		{wholePackage, "FFF FFF CFF", "unexplained"},
+		{wholePackage, "FFF FFT FFF", "unexplained"},
 	} {
 		res := resultOf(c.test, c.outcomes)
 		var got string
 		for _, d := range res.differences() {
-			got += d.verdict.String()
+			if d.known == nil {
+				got += "unexplained"
+			} else {
+				got += "known"
+			}
 		}
 		if got != c.want {
-			t.Errorf("%s, %s: the verdict is %q, want %q", c.test, c.outcomes, got, c.want)
+			t.Errorf("%s, %s: the difference is %q, want %q", c.test, c.outcomes, got, c.want)
 		}
-		if err := report(io.Discard, []*result{res}); (err != nil) != (c.want == "UNEXPLAINED") {
+		if err := report(io.Discard, []*result{res}); (err != nil) != (c.want == "unexplained") {
 			t.Errorf("%s, %s: the report's error is %v", c.test, c.outcomes, err)
 		}
-		if got, want := res.needsReruns(), c.want != "" && c.want != "known"; got != want {
-			t.Errorf("%s, %s: needsReruns is %v", c.test, c.outcomes, got)
+		if got, want := res.hasUnexplained(), c.want == "unexplained"; got != want {
+			t.Errorf("%s, %s: hasUnexplained is %v", c.test, c.outcomes, got)
 		}
 	}
 }

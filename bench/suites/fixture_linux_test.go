@@ -39,7 +39,7 @@ UNEXPLAINED: fixture TestDiffersInBothArms
     default   failed, failed
     harshest  failed, failed
 
-known: fixture TestDiffersInHarshest
+Known: fixture TestDiffersInHarshest
     stock     passed, passed
     default   passed, passed
     harshest  failed, failed
@@ -50,12 +50,12 @@ UNEXPLAINED: fixture TestDiffersInHarshest/settings
     default   passed, passed
     harshest  failed, failed
 
-flaky: fixture TestFailsOnce
+UNEXPLAINED: fixture TestFailsOnce
     stock     passed, passed
     default   passed, passed
     harshest  failed, passed
 
-Differences: 5 unexplained, 1 known, 1 flaky.
+Differences: 6 unexplained, 1 known.
 `
 
 func TestFindsTheDifferencesOfAFixture(t *testing.T) {
@@ -71,7 +71,7 @@ func TestFindsTheDifferencesOfAFixture(t *testing.T) {
 		name: "fixture", module: "example.com/fixture", version: "v0",
 		packages: []string{"."},
 		skip:     "TestThatTheSuiteSkips",
-		known:    []knownFailure{{".", "TestDiffersInHarshest", harshest, "It has been read."}},
+		known:    []knownDifference{{".", "TestDiffersInHarshest", harshest, "It has been read."}},
 	}
 	r := runner{cache: t.TempDir(), presize: e2e.Presize(), reruns: 1, parallel: 1, timeout: 5 * time.Minute}
 	if err := os.CopyFS(r.sourceDir(fixture), os.DirFS("testdata/fixture")); err != nil {

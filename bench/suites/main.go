@@ -3,7 +3,8 @@
 //
 //	go -C bench run ./suites [flags] [NAME...]
 //
-// It needs Linux, since every test binary runs in a network namespace of its own.
+// It fails on any difference that is not in known.go. It needs Linux, since every
+// test binary runs in a network namespace of its own.
 //
 // Its words:
 //
@@ -11,7 +12,7 @@
 //	arm         One way to build and run them: stock, default or harshest.
 //	run         One package's tests, run once in one arm.
 //	outcome     What became of one test in one run.
-//	difference  A test whose first outcome with presize is not its first in stock Go.
+//	difference  A test that did not have the same outcome in every run.
 package main
 
 import (
@@ -40,7 +41,7 @@ func main() {
 
 	var r runner
 	flag.StringVar(&r.cache, "cache", defaultCache, "`folder` that keeps sources, binaries and logs")
-	flag.IntVar(&r.reruns, "reruns", 3, "how often a package with a difference is run again in each arm")
+	flag.IntVar(&r.reruns, "reruns", 2, "how often a package with an unexplained difference is run again")
 	flag.IntVar(&r.parallel, "p", 2, "how many packages are built or run at once")
 	flag.DurationVar(&r.timeout, "timeout", 3*time.Minute, "limit for one run of one package")
 	flag.Parse()
@@ -63,8 +64,8 @@ func (r runner) checkFlags() error {
 	switch {
 	case r.cache == "":
 		return errors.New("-cache must name a folder")
-	case r.reruns < 1:
-		return errors.New("-reruns must be at least 1")
+	case r.reruns < 0:
+		return errors.New("-reruns must not be negative")
 	case r.parallel < 1:
 		return errors.New("-p must be at least 1")
 	case r.timeout <= 0:

@@ -10,7 +10,7 @@ import (
 
 func TestReadLog(t *testing.T) {
 	// Package testing starts each line of its own with a control character, for which > stands here.
-	const passes = ">=== RUN   TestA\n>--- PASS: TestA (0.00s)\n"
+	const passes = ">=== RUN   TestA\n>--- PASS: TestA (0.00s)\n>=== NAME\n"
 	const starts = ">=== RUN   TestB\n"
 	for _, c := range []struct {
 		name, log string
@@ -40,7 +40,7 @@ func TestReadLog(t *testing.T) {
 			"panic",
 			starts + ">--- FAIL: TestB (0.00s)\npanic: no\n",
 			exit{code: 2},
-			run{"TestB": failed, wholePackage: crashed},
+			run{"TestB": unfinished, wholePackage: crashed},
 		},
 		{"failure in TestMain", passes + ">PASS\nleak\n", exit{code: 1}, run{"TestA": passed, wholePackage: crashed}},
 		{"early exit", passes, exit{}, run{"TestA": passed, wholePackage: crashed}},

@@ -13,20 +13,23 @@ func report(w io.Writer, results []*result) error {
 	printCounts(w, results)
 
 	var problems []error
-	verdicts := map[verdict]int{}
+	var known, unexplained int
 	for _, res := range results {
 		for _, d := range res.differences() {
 			printDifference(w, res, d)
-			verdicts[d.verdict]++
+			if d.known == nil {
+				unexplained++
+			} else {
+				known++
+			}
 		}
 		if !res.hasBaseline() {
 			problems = append(problems, fmt.Errorf("%v crashes, times out or passes no test in stock Go", res.pkg))
 		}
 	}
-	fmt.Fprintf(w, "\nDifferences: %d unexplained, %d known, %d flaky.\n",
-		verdicts[unexplained], verdicts[known], verdicts[flaky])
-	if verdicts[unexplained] > 0 {
-		problems = append(problems, errors.New("presize changes the results of tests that are not known to differ"))
+	fmt.Fprintf(w, "\nDifferences: %d unexplained, %d known.\n", unexplained, known)
+	if unexplained > 0 {
+		problems = append(problems, errors.New("read the log and the source of each test with an unexplained difference"))
 	}
 	return errors.Join(problems...)
 }
@@ -77,7 +80,11 @@ func printCounts(w io.Writer, results []*result) {
 }
 
 func printDifference(w io.Writer, res *result, d difference) {
-	fmt.Fprintf(w, "\n%v: %v %s\n", d.verdict, res.pkg, d.test)
+	heading := "UNEXPLAINED"
+	if d.known != nil {
+		heading = "Known"
+	}
+	fmt.Fprintf(w, "\n%s: %v %s\n", heading, res.pkg, d.test)
 	for a := range armCount {
 		var words []string
 		for _, o := range res.outcomes(a, d.test) {
@@ -85,7 +92,7 @@ func printDifference(w io.Writer, res *result, d difference) {
 		}
 		fmt.Fprintf(w, "    %-9v %s\n", a, strings.Join(words, ", "))
 	}
-	if d.reason != "" {
-		fmt.Fprintf(w, "    %s\n", d.reason)
+	if d.known != nil {
+		fmt.Fprintf(w, "    %s\n", d.known.reason)
 	}
 }

@@ -17,7 +17,7 @@ import (
 // A runner builds and runs suites. It keeps its work in a cache:
 //
 //	presize
-//	source/NAME@VERSION/                         a copy of the module
+//	source/VERSION/NAME/                         a copy of the module
 //	GOVERSION/binaries/NAME/PACKAGE/ARM.test
 //	GOVERSION/logs/NAME/PACKAGE/ARM-RUN.log      from the last time that NAME was run
 type runner struct {
@@ -36,7 +36,8 @@ type testPackage struct {
 
 func (p testPackage) String() string { return path.Join(p.suite.name, p.folder) }
 
-func (r runner) sourceDir(s suite) string { return filepath.Join(r.cache, "source", s.String()) }
+// sourceDir ends in a plain name, as a clone would, since zap's tests match it in their logs.
+func (r runner) sourceDir(s suite) string { return filepath.Join(r.cache, "source", s.version, s.name) }
 
 func (r runner) packageDir(p testPackage) string {
 	return filepath.Join(r.sourceDir(p.suite), p.folder)
@@ -69,11 +70,11 @@ func (r runner) test(ctx context.Context, chosen []suite) ([]*result, error) {
 	if err := r.forEach(ctx, "running", results, r.runEachArm); err != nil {
 		return nil, err
 	}
-	// The whole package runs again. What presize does in a test depends on what it has
-	// learnt from those before, so a real difference could vanish from a test that ran alone.
+	// Reruns excuse nothing, but show the reader whether a difference comes and goes. The whole
+	// package runs again, since what presize does in a test depends on what it learnt in those before.
 	for range r.reruns {
-		doubtful := slices.DeleteFunc(slices.Clone(results), func(res *result) bool { return !res.needsReruns() })
-		if err := r.forEach(ctx, "rerunning", doubtful, r.runEachArm); err != nil {
+		unexplained := slices.DeleteFunc(slices.Clone(results), func(res *result) bool { return !res.hasUnexplained() })
+		if err := r.forEach(ctx, "rerunning", unexplained, r.runEachArm); err != nil {
 			return nil, err
 		}
 	}

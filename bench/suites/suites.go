@@ -7,27 +7,10 @@ type suite struct {
 	module, version string
 	packages        []string // folders in the module
 	only, skip      string   // for go test's -run and -skip
-	known           []knownFailure
+	known           []knownDifference
 }
 
 func (s suite) String() string { return s.name + "@" + s.version }
-
-// A knownFailure is a test that has been read, and that fails with presize only because it
-// pins a count or a capacity. Nothing else belongs here, and no crash or timeout is excused.
-type knownFailure struct {
-	folder, test string
-	from         arm // the mildest in which it may fail
-	reason       string
-}
-
-func (p testPackage) knownFailure(test string, a arm) (reason string, listed bool) {
-	for _, k := range p.suite.known {
-		if k.folder == p.folder && k.test == test && a >= k.from {
-			return k.reason, true
-		}
-	}
-	return "", false
-}
 
 var suites = []suite{
 	{
@@ -51,6 +34,7 @@ var suites = []suite{
 	{
 		name: "yamux", module: "github.com/hashicorp/yamux", version: "v0.1.2",
 		packages: []string{"."},
+		known:    knownInYamux,
 	},
 	{
 		name: "dns", module: "github.com/miekg/dns", version: "v1.1.73",
@@ -119,6 +103,7 @@ var suites = []suite{
 	{
 		name: "lru", module: "github.com/hashicorp/golang-lru/v2", version: "v2.0.7",
 		packages: []string{".", "expirable"},
+		known:    knownInLRU,
 	},
 	{
 		name: "ristretto", module: "github.com/dgraph-io/ristretto/v2", version: "v2.4.2",
