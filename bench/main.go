@@ -38,7 +38,7 @@ var otherTables = []struct {
 	{"containers", printContainers},
 	{"rows", printRows},
 	{"mixes", printMixes},
-	{"room", printRoom},
+	{"headroom", printHeadroom},
 	{"bounds", printBounds},
 	{"pools", printPools},
 	{"rebuild", printRebuild},
@@ -140,7 +140,8 @@ func (b *builder) build(folder string) (binaries, error) {
 		return bin, nil
 	}
 	log.Printf("building %s", filepath.Base(folder))
-	name := filepath.Join(b.dir, filepath.Base(folder))
+	// Two folders may have the same last name.
+	name := filepath.Join(b.dir, filepath.Base(folder)+strconv.Itoa(len(b.built)))
 	bin := binaries{name + ".stock", name + ".sized"}
 	if _, err := output(nil, "go", "build", "-C", folder, "-o", bin.stock); err != nil {
 		return bin, err

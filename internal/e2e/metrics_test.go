@@ -36,7 +36,7 @@ var metricsBehaviours = behaviourSet{
 		p.equal("the budget", runSized(p, scenario.MetricsWhenBusy, "GOMEMLIMIT=200MiB").BudgetLimit, 10*mib)
 	},
 	"headroom shows": func(p pair) {
-		p.between("headroom", runSized(p, scenario.MetricsWhenBusy, withRoom).Headroom, 1, 32*mib)
+		p.between("headroom", runSized(p, scenario.MetricsWhenBusy, withHeadroom).Headroom, 1, 32*mib)
 	},
 	"what packing saves is what the runtime's stacks fall by": func(p pair) {
 		m := runSized(p, scenario.MetricsWhenAsleep)

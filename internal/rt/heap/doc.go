@@ -1,20 +1,18 @@
-// Package heap gives a small heap room, while it is collected so often that this pays.
-//
-// Go collects when the heap reaches 4 MiB, or twice what is live. So a busy service with
-// 1 MiB live collects a hundred times a second.
+// Package heap gives a small heap headroom, while it is collected so often that this pays.
+// Go collects at 4 MiB, or twice what is live, which can be a hundred times a second.
 //
 // Its words:
 //
-//	room   How much may be allocated between collections, beyond what is live. It is a
-//	       floor: where GOGC allows more, nothing changes.
-//	cycle  One collection, and the time since the one before.
-//	cost   The time that a collection takes. It depends on what is live, not on the room.
-//	rate   How fast the program allocates. It doesn't depend on the room either.
+//	stock goal  The size of heap at which GOGC has a collection end.
+//	headroom    What may be allocated beyond the live heap, if the stock goal allows less.
+//	cycle       One collection, and the time since the one before.
+//	cost        The time that a collection takes. It depends on what is live.
+//	rate        How fast the program allocates.
+//	record      What the runtime keeps, outside the heap, for a finalizer, a cleanup or a
+//	            weak pointer. Go calls it a special.
+//	lingering   Said of garbage that a record keeps in the heap past its own cycle.
 //
-// The room is rate × cost ÷ the share of one CPU that collecting may take. Neither factor
-// depends on the result, so there is no loop to oscillate.
-//
-// One edit raises the goal that GOGC sets. The pacer then takes the lower of that goal and
-// the memory limit's, as it always does. Two more keep marking as close to the goal as it
-// is in stock Go. So room makes a collection start later, and changes nothing else about it.
+// The headroom is rate × cost ÷ the share of one CPU that collecting may take. Neither factor
+// depends on the result, so there is no loop to oscillate. The pacer takes the lower of the
+// raised goal and the memory limit's, as it always does.
 package heap

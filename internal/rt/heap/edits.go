@@ -9,7 +9,7 @@ import (
 //go:embed *.go
 var source embed.FS
 
-// Feature returns the part of the patch that gives a small heap room.
+// Feature returns the part of the patch that gives a small heap headroom.
 func Feature() patch.Feature {
 	return patch.Feature{Name: "heap", Targets: []patch.Target{{
 		ImportPath: "runtime",
@@ -26,7 +26,7 @@ var editedFuncs = []patch.Func{
 	{Name: "gcControllerState.commit", Params: "bool", Edits: []patch.Edit{{
 		Anchor: "c.gcPercentHeapGoal.Store(gcPercentHeapGoal)",
 		// The runtime's tests make pacers of their own.
-		Before: "if !c.test { gcPercentHeapGoal = presizeHeapGoal(gcPercentHeapGoal) }",
+		After: "if !c.test { presizeHeapCommitted(gcPercentHeapGoal) }",
 	}}},
 	{Name: "gcControllerState.trigger", Edits: []patch.Edit{{
 		Anchor: "triggerLowerBound := ((goal-c.heapMarked)/triggerRatioDen)*minTriggerRatioNum + c.heapMarked",
@@ -40,7 +40,9 @@ var editedFuncs = []patch.Func{
 		Before: "if !c.test { heapGoal = int64(presizeHeapLatestEnd(uint64(heapGoal))) }",
 	}}},
 	{Name: "gcControllerState.heapGoalInternal", Edits: []patch.Edit{
-		{Anchor: "goal = c.gcPercentHeapGoal.Load()", Protects: "the room must yield to the memory limit"},
-		{Anchor: "goal = newGoal", Protects: "the room must yield to the memory limit"},
+		{Anchor: "goal = c.gcPercentHeapGoal.Load()", After: "if !c.test { goal = presizeHeapGoal(goal) }"},
+		{Anchor: "goal = newGoal", Protects: "the headroom must yield to the memory limit"},
+		{Anchor: "goal = c.triggered + minRunway", Protects: "a goal that falls must leave marking time to end"},
 	}},
+	{Name: "freeSpecial", Params: "*special, unsafe.Pointer, uintptr", Prologue: "presizeHeapSwept(s.kind)"},
 }

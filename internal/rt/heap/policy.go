@@ -3,7 +3,7 @@ package heap
 const (
 	second = 1_000_000_000
 
-	// Room is taken until collecting is down to this share of one CPU. Beyond that,
+	// Headroom is taken until collecting is down to this share of one CPU. Beyond that,
 	// doubling the memory would save about a point. The time that the runtime reports for a
 	// collection leaves out sweeping and cold caches, so the true share is somewhat higher.
 	targetShare = 0.015
@@ -24,12 +24,12 @@ type cycle struct {
 
 // A policy is all that is remembered between cycles. Its zero value has seen none.
 type policy struct {
-	average cycle
-	cycles  float64 // how many the average cost is of
-	room    uint64
+	average  cycle
+	cycles   float64 // how many the average cost is of
+	headroom uint64
 }
 
-// after returns the policy once another cycle has ended. The room is at most most.
+// after returns the policy once another cycle has ended. The headroom is at most most.
 func (p policy) after(latest cycle, most uint64) policy {
 	if latest.length > longestCycle {
 		latest.allocated *= longestCycle / latest.length
@@ -49,26 +49,17 @@ func (p policy) after(latest cycle, most uint64) policy {
 
 	// Small changes are ignored, since each has memory given to the system and taken again.
 	switch {
-	case wanted > p.room+p.room/4 || wanted == most:
-		p.room = wanted
-	case wanted < p.room/2:
+	case wanted > p.headroom+p.headroom/4 || wanted == most:
+		p.headroom = wanted
+	case wanted < p.headroom/2:
 		// A fall is first seen in a low sample, so the next would often undo a part of it.
-		p.room = wanted + wanted/4
+		p.headroom = wanted + wanted/4
 	}
 	return p
 }
 
-// lifetime returns how many nanoseconds the room may go unfilled before the load that
-// justified it is taken to be over.
+// lifetime returns how many nanoseconds the headroom may go unused before the load is taken to
+// be over. That is four times what a cycle should last, and a second outlasts a pause in a load.
 func (p policy) lifetime() int64 {
 	return max(second, int64(4*p.average.cost/targetShare))
-}
-
-// goalWithRoom returns the heap goal, given the one that GOGC sets and the live heap.
-// A heap that is larger than the most room is paced as in stock Go.
-func goalWithRoom(stockGoal, live, room, most uint64) uint64 {
-	if live > most {
-		return stockGoal
-	}
-	return max(stockGoal, live+room)
 }

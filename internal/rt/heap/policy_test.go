@@ -25,7 +25,7 @@ func newSimulation(seed uint64) *simulation {
 }
 
 func (s *simulation) headroom() uint64 {
-	return goalWithRoom(stockGoal, live, s.policy.room, most) - live
+	return max(stockGoal-live, s.policy.headroom)
 }
 
 // run allocates at a rate, in MiB a second, for a time. It returns the headroom of each cycle.
@@ -48,7 +48,7 @@ func (s *simulation) run(rate, nanos float64) (headrooms []uint64) {
 	return headrooms
 }
 
-// turns counts the times that the room starts to move the other way.
+// turns counts the times that the headroom starts to move the other way.
 func turns(headrooms []uint64) (n int) {
 	rising := true
 	for i := 1; i < len(headrooms); i++ {
@@ -66,37 +66,37 @@ func forEachSeed(check func(*simulation)) {
 	}
 }
 
-func TestASteadyLoadSettlesOnWhatPays(t *testing.T) {
+func TestASteadyLoadConvergesOnWhatPays(t *testing.T) {
 	for _, rate := range []float64{100, 200, 400, 5000} {
 		forEachSeed(func(s *simulation) {
 			headrooms := s.run(rate, 30*second)
 			pays := min(rate*mib*millisecond/second/targetShare, most)
 			if got := float64(s.headroom()); got < pays*0.75 || got > pays*1.6 {
-				t.Errorf("at %v MiB/s the room is %.1f MiB, and %.1f pays", rate, got/mib, pays/mib)
+				t.Errorf("at %v MiB/s the headroom is %.1f MiB, and %.1f pays", rate, got/mib, pays/mib)
 			}
 			if n := turns(headrooms); n > 2 {
-				t.Errorf("at %v MiB/s the room turned %d times in %d cycles", rate, n, len(headrooms))
+				t.Errorf("at %v MiB/s the headroom turned %d times in %d cycles", rate, n, len(headrooms))
 			}
 		})
 	}
 }
 
 // On a CPU that is shared or throttled, a few collections seem to take most of the time.
-func TestStallsDoNotSwingTheRoom(t *testing.T) {
+func TestStallsDoNotSwingTheHeadroom(t *testing.T) {
 	forEachSeed(func(s *simulation) {
 		s.stalls = 0.1
 		s.run(75, 10*second)
 		headrooms := s.run(75, 60*second)
 		if n := turns(headrooms); n > 10 {
-			t.Errorf("the room turned %d times in %d cycles", n, len(headrooms))
+			t.Errorf("the headroom turned %d times in %d cycles", n, len(headrooms))
 		}
 	})
 }
 
-func TestRoomIsTakenAtOnce(t *testing.T) {
+func TestHeadroomIsTakenAtOnce(t *testing.T) {
 	forEachSeed(func(s *simulation) {
 		if first := s.run(2000, millisecond)[0]; first != most {
-			t.Errorf("after one cycle the room is %d", first)
+			t.Errorf("after one cycle the headroom is %d", first)
 		}
 	})
 }
@@ -105,28 +105,28 @@ func TestAQuietLoadGetsNone(t *testing.T) {
 	forEachSeed(func(s *simulation) {
 		for _, headroom := range s.run(20, 60*second) {
 			if headroom != stockGoal-live {
-				t.Fatalf("the room is %d", headroom)
+				t.Fatalf("the headroom is %d", headroom)
 			}
 		}
 	})
 }
 
-func TestBurstsTakeRoomAndGiveItBack(t *testing.T) {
+func TestBurstsTakeHeadroomAndGiveItBack(t *testing.T) {
 	forEachSeed(func(s *simulation) {
 		for range 5 {
 			s.run(2000, second/4)
 			if got := s.headroom(); got < most*3/4 {
-				t.Errorf("a quarter of a second into a burst, the room is %d", got)
+				t.Errorf("a quarter of a second into a burst, the headroom is %d", got)
 			}
 			s.run(0.01, 3*second)
 			if got := s.headroom(); got != stockGoal-live {
-				t.Errorf("three seconds after a burst, the room is %d", got)
+				t.Errorf("three seconds after a burst, the headroom is %d", got)
 			}
 		}
 	})
 }
 
-func TestTheRoomFollowsAGradualChange(t *testing.T) {
+func TestTheHeadroomFollowsAGradualChange(t *testing.T) {
 	for _, c := range []struct{ first, factor float64 }{{50, 1.2}, {750, 1 / 1.2}} {
 		forEachSeed(func(s *simulation) {
 			var headrooms []uint64
@@ -137,17 +137,8 @@ func TestTheRoomFollowsAGradualChange(t *testing.T) {
 			rose := headrooms[len(headrooms)-1] > 4*headrooms[0]
 			fell := headrooms[0] > 4*headrooms[len(headrooms)-1]
 			if rose != (c.factor > 1) || fell != (c.factor < 1) || turns(headrooms) > 3 {
-				t.Errorf("as the rate changes by %.2f a second, the room is %v", c.factor, headrooms)
+				t.Errorf("as the rate changes by %.2f a second, the headroom is %v", c.factor, headrooms)
 			}
 		})
-	}
-}
-
-func TestALargerHeapIsPacedAsInStockGo(t *testing.T) {
-	const large = most + 1
-	for _, goal := range []uint64{large * 11 / 10, 2 * large, 1<<64 - 1} {
-		if got := goalWithRoom(goal, large, most, most); got != goal {
-			t.Errorf("a goal of %d became %d", goal, got)
-		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/presize-dev/presize/internal/compare"
 )
 
-// printRoom measures the programs to which heap should make no difference.
-func printRoom(b *builder) error {
+// printHeadroom measures the programs to which heap should make no difference.
+func printHeadroom(b *builder) error {
 	bin, err := b.build("workload")
 	if err != nil {
 		return err
