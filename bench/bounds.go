@@ -1,60 +1,82 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/presize-dev/presize/internal/rt/containers"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
-// A bound is what some settings promise, in MiB.
-type bound struct{ title, settings, promise string }
+// A bound is the most bytes above stock Go's that some settings allow.
+type bound struct {
+	title, settings string
+	bytes           uint64
+}
 
 // printBounds runs the tests' seeded mixes at ten times their size.
 func printBounds(b *builder) error {
 	fmt.Print("\n| MiB above stock, the worse of two seeds | Bound | At any step | Same binary ",
 		"| Peak resident | Same binary | Stock's peak resident |\n|---|---|---|---|---|---|---|\n")
 	err := printMix(b, "containers",
-		bound{"Live heap, default", "", "4, or 5%"},
-		bound{"Live heap, `slices=1`", "slices=1", "4, or 5%"})
+		bound{"Live heap, default", "", containers.Bound},
+		bound{"Live heap, `slices=1`", "slices=1", containers.Bound})
 	if err != nil {
 		return err
 	}
-	return printMix(b, "scenario", bound{"Stacks, default", "", "64"}, bound{"Stacks, `budget=0`", "budget=0", "0"})
+	return printMix(b, "scenario",
+		bound{"Stacks, default", "", settings.Defaults().Budget},
+		bound{"Stacks, `budget=0`", "budget=0", 0})
 }
 
-func printMix(b *builder, program string, bounds ...bound) error {
-	bin, err := b.build("../internal/e2e/" + program)
+func printMix(b *builder, scenarios string, bounds ...bound) error {
+	bin, err := b.build("../internal/e2e/" + scenarios + "/runner")
 	if err != nil {
 		return err
 	}
 	control, sized, stockPeak := noExcess, slices.Repeat([]excess{noExcess}, len(bounds)), 0.0
 	for _, seed := range []string{"1", "2"} {
-		run := func(binary, settings string) (map[string]float64, error) {
-			// On one P, stock Go lays its stacks out in the same way each time.
-			env := []string{"PRESIZE=" + settings, "GOMAXPROCS=1"}
-			return figuresOf(env, binary, "-seed", seed, "-scale", "10", "mix")
-		}
-		stock, stockErr := run(bin.stock, "")
-		again, againErr := run(bin.stock, "")
+		stock, stockErr := runMix(bin.stock, "", seed)
+		again, againErr := runMix(bin.stock, "", seed)
 		if err := errors.Join(stockErr, againErr); err != nil {
 			return err
 		}
 		control.raise(again, stock)
-		stockPeak = max(stockPeak, stock[peakResident])
+		stockPeak = max(stockPeak, stock.resident)
 		for i, bound := range bounds {
-			figures, err := run(bin.sized, bound.settings)
+			run, err := runMix(bin.sized, bound.settings, seed)
 			if err != nil {
 				return err
 			}
-			sized[i].raise(figures, stock)
+			sized[i].raise(run, stock)
 		}
 	}
 	for i, bound := range bounds {
-		fmt.Printf("| %s | %s | %.1f | %.1f | %.0f | %.0f | %.0f |\n", bound.title, bound.promise,
+		fmt.Printf("| %s | %.0f | %.1f | %.1f | %.0f | %.0f | %.0f |\n", bound.title, float64(bound.bytes)/mib,
 			sized[i].step/mib, control.step/mib, sized[i].resident/mib, control.resident/mib, stockPeak/mib)
 	}
 	return nil
+}
+
+// A mixRun has the bytes after each step of a mix, and the most that were resident.
+type mixRun struct {
+	steps    []float64
+	resident float64
+}
+
+func runMix(binary, settings, seed string) (run mixRun, err error) {
+	// On one P, stock Go lays its stacks out in the same way each time.
+	cmd := command([]string{"PRESIZE=" + settings, "GOMAXPROCS=1"}, binary, "-seed", seed, "-scale", "10", "mix")
+	out, err := cmd.Output()
+	if err != nil {
+		return run, fmt.Errorf("%v: %w", cmd, err)
+	}
+	run.resident = peakMemory(cmd.ProcessState)
+	err = json.Unmarshal(out, &run.steps)
+	return run, err
 }
 
 // An excess is the most bytes by which runs have been above stock's.
@@ -62,12 +84,9 @@ type excess struct{ step, resident float64 }
 
 var noExcess = excess{math.Inf(-1), math.Inf(-1)}
 
-func (e *excess) raise(run, stock map[string]float64) {
-	for name, bytes := range run {
-		if name == peakResident {
-			e.resident = max(e.resident, bytes-stock[name])
-		} else {
-			e.step = max(e.step, bytes-stock[name])
-		}
+func (e *excess) raise(run, stock mixRun) {
+	e.resident = max(e.resident, run.resident-stock.resident)
+	for i, bytes := range run.steps {
+		e.step = max(e.step, bytes-stock.steps[i])
 	}
 }

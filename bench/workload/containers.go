@@ -119,11 +119,11 @@ func appendRowsOfKind(n int) error {
 func fillMaps(n int) error {
 	random := rand.New(rand.NewPCG(1, 0))
 	for i := range n {
-		entries, room := sizeOf(random, 500+random.IntN(201), i, n), 0
+		entries, capacity := sizeOf(random, 500+random.IntN(201), i, n), 0
 		if *hint {
-			room = entries
+			capacity = entries
 		}
-		keptMap = make(map[int]int, room)
+		keptMap = make(map[int]int, capacity)
 		for j := range entries {
 			keptMap[j] = j
 		}

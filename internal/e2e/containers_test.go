@@ -4,87 +4,100 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e/containers"
+	sizing "github.com/presize-dev/presize/internal/rt/containers"
+)
+
+const (
+	containerScenarios = "./containers/runner"
+	withSlices         = "PRESIZE=slices=1"
 )
 
 func TestContainers(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, "./containers", []string{"GOTOOLCHAIN=" + toolchain}).check(containerBehaviours)
+			buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(containerBehaviours)
 		})
 	}
 }
 
 var containerBehaviours = behaviourSet{
 	"steady sizes are skipped to": func(p pair) {
-		stock, sized := p.both("allocations", "PRESIZE=slices=1")
-		for name, bytes := range stock {
-			if strings.HasSuffix(name, " bytes") {
-				p.within(sized, name, 0, bytes*2/3)
-			}
+		stock, sized := runBoth(p, containers.Allocations, withSlices)
+		for i, cost := range stock.All {
+			p.between("bytes of "+cost.Kind, sized.All[i].Bytes, 1, cost.Bytes*2/3)
 		}
-		p.within(sized, "1 KiB", 2, 2)
-		p.within(sized, "1 KiB bytes", kib, kib*12/10)
+		p.equal("allocations for 1 KiB", sized.KiB.Allocations, 2)
+		p.between("bytes for 1 KiB", sized.KiB.Bytes, kib, kib*12/10)
 	},
 	"only maps are by default": func(p pair) {
-		stock, sized := p.both("allocations")
-		p.within(sized, "map bytes", 0, stock["map bytes"]*2/3)
-		p.within(sized, "slice", stock["slice"], stock["slice"])
+		stock, sized := runBoth(p, containers.Allocations)
+		p.between("bytes of a map", sized.Map.Bytes, 1, stock.Map.Bytes*2/3)
+		p.equal("allocations of a slice", sized.Slice.Allocations, stock.Slice.Allocations)
 		for _, settings := range []string{"maps=0", "slices=1,shake=1,off"} {
-			unsized := p.run(p.sized, "allocations", "PRESIZE="+settings)
-			p.within(unsized, "map", stock["map"], stock["map"])
-			p.within(unsized, "slice", stock["slice"], stock["slice"])
+			unsized := runSized(p, containers.Allocations, "PRESIZE="+settings)
+			p.equal("allocations of a map with "+settings, unsized.Map.Allocations, stock.Map.Allocations)
+			p.equal("allocations of a slice with "+settings, unsized.Slice.Allocations, stock.Slice.Allocations)
 		}
 	},
 	"capacities are stock's unless asked for, and make's always": func(p pair) {
-		stock := p.run(p.stock, "capacities")
+		stock := runStock(p, containers.Capacities)
 		for settings, same := range map[string]bool{"": true, "slices=1": false, "shake=1": false} {
-			sized := p.run(p.sized, "capacities", "PRESIZE="+settings)
-			if sized["made"] != stock["made"] || (sized["grown"] == stock["grown"]) != same {
-				p.Errorf("with %q: %v, and stock has %v", settings, sized, stock)
+			sized := runSized(p, containers.Capacities, "PRESIZE="+settings)
+			if sized.Made != stock.Made || (sized.Grown == stock.Grown) != same {
+				p.Errorf("with %q: %+v, and stock has %+v", settings, sized, stock)
 			}
 		}
 	},
 	"shake exposes aliasing": func(p pair) {
-		p.within(p.run(p.sized, "alias"), "wrong", 0, 0)
-		p.within(p.run(p.sized, "alias", "PRESIZE=shake=1"), "wrong", 20, 20)
+		p.equal("wrong results", runSized(p, containers.Alias), 0)
+		p.equal("wrong results with shake", runSized(p, containers.Alias, "PRESIZE=shake=1"), 20)
 	},
 	"shake gives less capacity too, as skips can": func(p pair) {
-		p.within(p.run(p.stock, "lesscap"), "less", 0, 0)
-		p.within(p.run(p.sized, "lesscap", "PRESIZE=slices=1"), "less", 1, 200)
-		p.within(p.run(p.sized, "lesscap", "PRESIZE=shake=1,seed=1"), "less", 1, 200)
+		p.equal("in stock Go", runStock(p, containers.LessCapacity), 0)
+		p.between("with skips", runSized(p, containers.LessCapacity, withSlices), 1, 200)
+		p.between("with shake", runSized(p, containers.LessCapacity, "PRESIZE=shake=1,seed=1"), 1, 200)
 	},
 	"shake repeats itself from the seed that it prints": func(p pair) {
-		run := func(settings string) string {
-			return Output(p, []string{"PRESIZE=" + settings}, p.sized, "capacities")
+		printed := func(settings string) string {
+			return Output(p, []string{"PRESIZE=" + settings}, command(p, p.sized, containers.Capacities)...)
 		}
-		first := run("shake=1")
-		if again := run(regexp.MustCompile(`shake=1,seed=\d+`).FindString(first)); again != first {
+		first := printed("shake=1")
+		if again := printed(regexp.MustCompile(`shake=1,seed=\d+`).FindString(first)); again != first {
 			p.Errorf("first %s, then %s", first, again)
 		}
-		a := p.run(p.sized, "capacities", "PRESIZE=shake=1,seed=0")
-		b := p.run(p.sized, "capacities", "PRESIZE=shake=1,seed=1")
-		if a["grown"] == b["grown"] {
+		a := runSized(p, containers.Capacities, "PRESIZE=shake=1,seed=0")
+		b := runSized(p, containers.Capacities, "PRESIZE=shake=1,seed=1")
+		if a.Grown == b.Grown {
 			p.Error("two seeds give the same capacities")
 		}
 	},
-	"a clone or a clear undoes a wrong skip": func(p pair) {
+	"a clone does not copy a wrong skip": func(p pair) {
 		// A thread that started for a second P would take 5 KiB of the heap that is measured.
-		stock, sized := p.both("wrongskip", "GOMAXPROCS=1")
-		p.within(sized, "skipped", stock["skipped"]*4, stock["skipped"]*20)
-		p.near(sized, "clones", stock["clones"])
-		p.near(sized, "cleared", stock["cleared"])
+		stock, sized := runBoth(p, containers.WrongSkip, "GOMAXPROCS=1")
+		p.between("bytes of the maps", sized.Skipped, stock.Skipped*4, stock.Skipped*20)
+		p.about("bytes of their clones", sized.Clones, stock.Clones)
+	},
+	"a reused map allocates nothing once it is warm": func(p pair) {
+		// The collector allocates too, so it runs only when the scenario asks.
+		stock, sized := runBoth(p, containers.ReusedMaps, "GOMAXPROCS=1", "GOGC=off")
+		for i, want := range stock {
+			what := fmt.Sprintf("%d elements, emptied by %s", want.Elements, want.Emptier)
+			p.between("first uses of "+what, sized[i].Cold, 1, want.Cold-1)
+			p.equal("later uses of "+what, sized[i].Warm, 0)
+		}
 	},
 	"skips go on between distant collections": func(p pair) {
-		stock, sized := p.both("ballast", "PRESIZE=slices=1")
-		p.within(sized, "slice bytes", 0, stock["slice bytes"]/2)
-		p.within(sized, "map bytes", 0, stock["map bytes"]*2/3)
+		stock, sized := runBoth(p, containers.UnderBallast, withSlices)
+		p.between("bytes of a slice", sized.Slice.Bytes, 1, stock.Slice.Bytes/2)
+		p.between("bytes of a map", sized.Map.Bytes, 1, stock.Map.Bytes*2/3)
 	},
 	"they behave as the model does": func(p pair) {
 		for _, settings := range []string{"slices=1", "slices=1,record=1", "shake=1,seed=1"} {
-			p.within(p.run(p.sized, "model", "PRESIZE="+settings), "checked", 1, 1)
+			runSized(p, containers.Model, "PRESIZE="+settings)
 		}
 	},
 }
@@ -95,22 +108,20 @@ func TestContainersStayWithinTheBound(t *testing.T) {
 	if testing.Short() {
 		t.Skip("is slow")
 	}
-	const bound = 4 * mib
 	for i, toolchain := range Toolchains {
-		p := buildPair(t, "./containers", []string{"GOTOOLCHAIN=" + toolchain})
-		for seed := range 2 {
-			mix := fmt.Sprintf("-seed %d mix", 10*i+seed)
-			stock := p.run(p.stock, mix)
-			for _, settings := range []string{"PRESIZE=", "PRESIZE=slices=1"} {
-				sized := p.run(p.sized, mix, settings)
-				for step, bytes := range stock {
-					if sized[step] > bytes+bound {
-						t.Errorf("%s, %s, %s: %s has %d bytes, and stock has %d",
-							toolchain, mix, settings, step, sized[step], bytes)
+		t.Run(toolchain, func(t *testing.T) {
+			p := buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
+			for seed := range 2 {
+				mix := containers.Mix.With(fmt.Sprint("-seed ", 10*i+seed))
+				stock := runStock(p, mix)
+				for _, settings := range []string{"PRESIZE=", withSlices} {
+					for phase, bytes := range runSized(p, mix, settings) {
+						what := fmt.Sprintf("%s, %s: live bytes after phase %d", mix.Name, settings, phase)
+						p.between(what, bytes, 1, stock[phase]+sizing.Bound)
 					}
 				}
 			}
-		}
+		})
 	}
 }
 
@@ -121,15 +132,15 @@ func TestTheLiveHeapStaysNearStocks(t *testing.T) {
 	}
 	ratios := map[string]float64{}
 	for _, toolchain := range Toolchains {
-		p := buildPair(t, "./containers", []string{"GOTOOLCHAIN=" + toolchain})
-		stock, sized := p.both("heaps", "PRESIZE=slices=1")
-		for name, bytes := range stock {
-			ratios[name] += float64(sized[name]) / float64(bytes) / float64(len(Toolchains))
+		p := buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
+		stock, sized := runBoth(p, containers.Heaps, withSlices)
+		for i, heap := range stock {
+			ratios[heap.Sizes] += float64(sized[i].Bytes) / float64(heap.Bytes) / float64(len(Toolchains))
 		}
 	}
-	for name, ratio := range ratios {
+	for sizes, ratio := range ratios {
 		if ratio > 1.15 || ratio < 0.5 {
-			t.Errorf("%s: %.2f of stock's heap", name, ratio)
+			t.Errorf("%s: %.2f of stock's heap", sizes, ratio)
 		}
 	}
 }
@@ -141,7 +152,7 @@ func TestContainersAgainstTheModelUnderRace(t *testing.T) {
 	for _, toolchain := range Toolchains {
 		p := pair{T: t, sized: filepath.Join(t.TempDir(), "sized.exe")}
 		Output(t, []string{"GOTOOLCHAIN=" + toolchain},
-			Presize(), "-set", "slices=1", "build", "-race", "-o", p.sized, "./containers")
-		p.within(p.run(p.sized, "model"), "checked", 1, 1)
+			Presize(), "-set", "slices=1", "build", "-race", "-o", p.sized, containerScenarios)
+		runSized(p, containers.Model)
 	}
 }

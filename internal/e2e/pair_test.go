@@ -52,8 +52,6 @@ type pair struct {
 	stock, sized string
 }
 
-type results map[string]int
-
 // A behaviourSet is checks of a pair, by what each shows.
 type behaviourSet map[string]func(pair)
 
@@ -88,32 +86,6 @@ func (p pair) check(sets ...behaviourSet) {
 		for name, check := range set {
 			p.Run(name, func(t *testing.T) { check(pair{t, p.emulator, p.stock, p.sized}) })
 		}
-	}
-}
-
-// run runs one of the binaries. args has spaces between its words.
-func (p pair) run(binary, args string, env ...string) (r results) {
-	p.Helper()
-	argv := slices.Concat(p.emulator, []string{binary}, strings.Fields(args))
-	out := Output(p, append([]string{"GOMAXPROCS=2"}, env...), argv...)
-	if strings.HasPrefix(out, "presize: shaking") {
-		_, out, _ = strings.Cut(out, "\n")
-	}
-	if err := json.Unmarshal([]byte(out), &r); err != nil {
-		p.Fatalf("%v in %q", err, out)
-	}
-	return r
-}
-
-func (p pair) both(args string, env ...string) (stock, sized results) {
-	p.Helper()
-	return p.run(p.stock, args, env...), p.run(p.sized, args, env...)
-}
-
-func (p pair) within(r results, name string, low, high int) {
-	p.Helper()
-	if got, ok := r[name]; !ok || got < low || got > high {
-		p.Errorf("%s is %d, and not from %d to %d, in %v", name, got, low, high, r)
 	}
 }
 
@@ -179,10 +151,4 @@ func reportOn(t *testing.T, args ...string) *growth.Report {
 		t.Fatalf("%v in %s", err, out)
 	}
 	return r
-}
-
-// near allows for memory that is already cached, or is freed meanwhile.
-func (p pair) near(r results, name string, size int) {
-	p.Helper()
-	p.within(r, name, size*3/4, size*5/4)
 }

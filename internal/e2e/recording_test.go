@@ -324,13 +324,14 @@ func TestRecording(t *testing.T) {
 func TestSkipsAreReported(t *testing.T) {
 	parallelIfShort(t)
 	s := shapes{t, filepath.Join(t.TempDir(), "containers")}
-	Output(t, nil, Presize(), "build", "-o", s.binary, "./containers")
+	Output(t, nil, Presize(), "build", "-o", s.binary, containerScenarios)
 	dir := s.record("allocations", "slices=1")
 	stock, sized := s.report(s.record("allocations", "off")), s.report(dir)
+	const in = "github.com/presize-dev/presize/internal/e2e/containers."
 	for kind, c := range map[string]struct {
 		function string
 		learnt   int64
-	}{growth.Slice: {"main.fillSlice", 3072 * 24}, growth.Map: {"main.fillMap", 8192 * 7 / 8}} {
+	}{growth.Slice: {in + "fillSlice", 3072 * 24}, growth.Map: {in + "fillMap", 8192 * 7 / 8}} {
 		before, after := s.find(stock, kind, c.function), s.find(sized, kind, c.function)
 		s.equal("the size learnt", after.Learnt, c.learnt)
 		s.equal("stock's skips", before.Skipped, int64(0))

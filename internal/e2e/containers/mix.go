@@ -1,13 +1,17 @@
-package main
+package containers
 
 import (
 	"bytes"
-	"fmt"
+	"flag"
 	"maps"
 	"math/rand/v2"
 	"runtime"
 	"strings"
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
+
+var noisy = flag.Bool("noisy", false, "for mix: also keep maps whose memory depends on their hash seeds")
 
 // A maker fills a container of one kind with n items.
 type maker struct {
@@ -84,14 +88,13 @@ var sites = []func(m *maker, n int) any{
 	func(m *maker, n int) any { return m.fill(n) },
 }
 
-// mix runs phases that the seed draws, and gives the live heap after each. In a phase, one
+// Mix runs phases that the seed draws, and gives the live heap after each. In a phase, one
 // site makes containers of one size that die young, and a few of another size that are kept.
-func mix() {
-	const phases = 40
-	random := rand.New(rand.NewPCG(*seed, 2))
+var Mix = gauge.Define("mix", func() (liveBytes [40]int) {
+	random := rand.New(rand.NewPCG(*gauge.Seed, 2))
 	var survivors [][]any
 	var ballast []byte
-	for phase := range phases {
+	for phase := range liveBytes {
 		survivors = append(survivors, runPhase(random))
 		switch random.IntN(10) {
 		case 0:
@@ -102,25 +105,28 @@ func mix() {
 		case 2, 3:
 			ballast = nil
 		}
-		runtime.GC()
-		results[fmt.Sprint("phase ", phase)] = int(heapStats().HeapAlloc)
+		liveBytes[phase] = liveHeap()
 		runtime.KeepAlive(ballast)
 	}
 	runtime.KeepAlive(survivors)
-}
+	return liveBytes
+})
 
 func runPhase(random *rand.Rand) (survivors []any) {
 	m, site := &makers[random.IntN(len(makers))], sites[random.IntN(len(sites))]
 	young := m.largest/2 + random.IntN(m.largest/2)
 	// What is kept is far smaller, somewhat smaller, or only just larger.
 	keptSize := []int{young/16 + 2, young / 3, young + young/30}[random.IntN(3)]
+	if m.clone != nil && !*noisy {
+		keptSize = clearOfSplits(keptSize)
+	}
 	keepEvery, clones := 10+random.IntN(30), 0
 	if m.clone != nil && random.IntN(2) == 0 {
 		clones = 1 + random.IntN(8)
 	}
 
 	const itemsInPhase = 1_500_000
-	for range min(itemsInPhase/young, 20000) * *scale {
+	for range min(itemsInPhase/young, 20000) * *gauge.Scale {
 		size, isKept := young, random.IntN(keepEvery) == 0
 		if isKept {
 			size = keptSize
@@ -136,39 +142,16 @@ func runPhase(random *rand.Rand) (survivors []any) {
 	return survivors
 }
 
-// wrongSkip gives the heap that small maps take when they follow large ones at one site,
-// then that of their clones, and then their own once they have been cleared.
-func wrongSkip() {
-	const small, large, clonesOfEach = 40, 600, 50
-	var smalls [10]map[int]int
-	live := func() int {
-		runtime.GC()
-		return int(heapStats().HeapAlloc)
-	}
-	clones := make([]map[int]int, 0, len(smalls)*clonesOfEach)
-	start := live()
-	for i := -500; i < len(smalls); i++ {
-		size := large
-		if i >= 0 {
-			size = small
-		}
-		smalls[max(i, 0)] = fillMap(size).(map[int]int)
-	}
-	skipped := live() - start
-
-	for _, m := range smalls {
-		for range clonesOfEach {
-			clones = append(clones, maps.Clone(m))
+// clearOfSplits raises the size of a map past any range in which some of its tables have split and
+// some have not. There a map's memory depends on its random hash seed, in stock Go too, so that two
+// runs of one binary differ by megabytes.
+func clearOfSplits(elements int) int {
+	const inFullTable = 896
+	for full := 2 * inFullTable; full < 2*elements; full *= 2 {
+		// A seventh of a table is four to six standard deviations of its count.
+		if margin := full / 7; full-margin < elements && elements < full+margin {
+			return full + margin
 		}
 	}
-	cloned := live() - start - skipped
-	for _, m := range smalls {
-		clear(m)
-	}
-	withCleared := live()
-	runtime.KeepAlive(&smalls)
-	clear(smalls[:])
-	cleared := withCleared - live()
-	runtime.KeepAlive(clones)
-	results["skipped"], results["clones"], results["cleared"] = skipped, cloned, cleared
+	return elements
 }

@@ -1,4 +1,4 @@
-package main
+package containers
 
 import (
 	"bytes"
@@ -12,11 +12,13 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
 
-// checkModel runs seeded random operations against models that never grow. Sizes
-// hold steady for a while, so that sites learn and skip, and then change.
-func checkModel() {
+// Model runs seeded random operations against models that never grow. Sizes
+// hold steady for a while, so that sites learn and skip, and then change. It panics at a difference.
+var Model = gauge.Define("model", func() (agreed bool) {
 	var wg sync.WaitGroup
 	for seed := range uint64(3) {
 		wg.Go(func() {
@@ -38,8 +40,8 @@ func checkModel() {
 		})
 	}
 	wg.Wait()
-	results["checked"] = 1
-}
+	return true
+})
 
 func check(holds bool, what string) {
 	if !holds {
@@ -115,7 +117,7 @@ func checkMap[K comparable](random *rand.Rand, n int, key func(int) K) {
 	c.verify(c.m)
 	clone := maps.Clone(c.m)
 	for range c.m {
-		// Clearing may replace the table, and must still end an iteration.
+		// Clearing must end an iteration.
 		check(len(c.m) > 0, "iteration went on after a clear")
 		clear(c.m)
 	}
@@ -161,7 +163,7 @@ func checkSlices(random *rand.Rand, n int) {
 		text = append(text, piece...)
 		if len(old) > 0 {
 			moved := &old[0] != &text[0]
-			check(moved == full, "an append moved a slice that had room, or didn't move a full one")
+			check(moved == full, "an append moved a slice that had capacity, or didn't move a full one")
 		}
 		if full {
 			spare := text[len(text):cap(text)]

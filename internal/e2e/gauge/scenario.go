@@ -11,6 +11,12 @@ import (
 // it then prints. A test that names a field which the scenario lacks does not compile.
 type Scenario[Result any] struct{ Name string }
 
+// These flags are for every scenario that takes random steps.
+var (
+	Seed  = flag.Uint64("seed", 1, "for a mix: the seed of its steps")
+	Scale = flag.Int("scale", 1, "for a mix: how many times the goroutines or containers to make")
+)
+
 var scenarios = map[string]func() any{}
 
 // Define adds a scenario to those that Main can run.

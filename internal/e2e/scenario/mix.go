@@ -1,17 +1,11 @@
 package scenario
 
 import (
-	"flag"
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
 
 	"github.com/presize-dev/presize/internal/e2e/gauge"
-)
-
-var (
-	seed  = flag.Uint64("seed", 1, "for mix: the seed of its steps")
-	scale = flag.Int("scale", 1, "for mix: how many times the goroutines to start")
 )
 
 // A team is long-lived goroutines from one site, which each dive when told to.
@@ -75,7 +69,7 @@ func awaitGoroutines(n int) {
 // only when it chooses to, so that two builds see the same collections.
 var Mix = gauge.Define("mix", func() (stackBytes [120]int) {
 	debug.SetGCPercent(-1)
-	random := rand.New(rand.NewPCG(*seed, 3))
+	random := rand.New(rand.NewPCG(*gauge.Seed, 3))
 	var teams [3]team
 	for i := range teams {
 		teams[i] = team{source: newSource(), done: make(chan struct{})}
@@ -87,7 +81,7 @@ var Mix = gauge.Define("mix", func() (stackBytes [120]int) {
 		case choice < 3:
 			t.visit(500, kib)
 		case choice < 6:
-			t.hire(random.IntN(600)**scale, kib)
+			t.hire(random.IntN(600)**gauge.Scale, kib)
 		case choice < 13:
 			t.wake(random.IntN(3), 1+random.IntN(3), kib)
 		case choice < 19:

@@ -1,40 +1,33 @@
 // Package containers lets a growing map, slice or buffer skip the sizes that others
-// from its site have outgrown. All live containers together hold at most the
-// allowance, 3.5 MiB, in room that a skip gave them and that they have not used.
+// from its site have outgrown. Its words:
 //
-// Its words:
-//
-//	size        A capacity: elements of a slice, or slots of a map.
+//	size        A capacity: elements of a slice, or map slots. Each takes unit bytes.
 //	stock size  The size that stock Go would give at this growth.
 //	site        The line that grows a container, and its nearest callers.
-//	plan        What to do at one site, for stock sizes of one power of two. It has a
-//	            safe size, which nearly all containers reach, and a bold one, which
-//	            costs less on average but leaves some of them with unused room.
+//	plan        The size to give at one site, for stock sizes of one power of two.
 //	probe       A container that is picked at random to grow as in stock Go. It is
 //	            followed wherever it grows, and the size that it ends at is its need.
+//	history     The needs of a plan's latest probes.
 //	skip        To grow to a plan's size and not to the stock size.
-//	stop        A short skip, on the way to a size that is too far for one.
-//	ledger      The containers that have skipped and may have unused room.
-//	charge      That room. The sum of the charges never exceeds the allowance.
+//	reach       The longest skip, in multiples of a plan's power of two.
+//	ticket      What the hook that chooses a size tells the hook that sees the result.
+//	key         An address that a container is known by: a map's directory of tables, or
+//	            an array's last byte, which a queue keeps as its head advances.
+//	ledger      An entry for each container that has skipped and may have unused capacity.
+//	charge      The bytes of that capacity.
+//	allowance   The most that all charges may add up to.
+//	review      To read the containers in the ledger, and lower their charges.
+//	survivor    An entry whose container has outlived a whole cycle of the collector.
 //
-// An example. A function decodes JSON objects of about 600 keys, for which stock Go
-// makes tables of 16, 32, 64, 128, 256, 512 and 1,024 slots.
-//
-//  1. Its first maps are probes. From them, the plan for 64 slots, the first size at
-//     which a map may skip, learns a need of 1,024.
-//  2. The next map gets 1,024 slots in place of 64. It enters the ledger, charged for
-//     the 960 slots between.
-//  3. A later skip reviews the ledger, and finds 600 entries in that map. Stock Go
-//     would have 1,024 slots by now, so it leaves the ledger.
-//  4. One object has only 40 keys, and the program keeps it. Its 1,024 slots are never
-//     filled, and every collection finds it alive, so its charge stays. Had it died,
-//     the next collection would have dropped it.
-//  5. Once such survivors hold an eighth of the allowance, their plan stops skipping
-//     until some of them die. Other sites go on.
+// For example, a function decodes JSON objects of about 600 fields. From its first maps, the
+// plan for 64 map slots learns a need of 1,024. The next map gets that many in place of 64,
+// and is charged for the 960 between. A review finds 600 elements in it, for which stock Go
+// has 1,024 too, and drops its entry. A map that gets only 40 stays charged until it dies.
 //
 // A container is charged before the program gets it, as if it would never grow
 // again and never die. So the bound rests on the ledger alone, and not on what the
 // plans predict. Plans are advice, and a race may corrupt one at no risk.
+// A skip is never undone, so a container that is reused allocates no more than in stock Go.
 //
 // The hooks run on the stack of the goroutine whose container grows. They only choose
 // a size: the allocation, the copy and their checks are Go's own.

@@ -25,23 +25,21 @@ func Feature() patch.Feature {
 // Where the ledger refuses an array that has skipped, here and in the buffers, the growth
 // starts again. The second try finds the allowance spent, or gets another address.
 var runtimePatch = patch.Patch{Funcs: []patch.Func{
-	{Name: "schedinit", Edits: []patch.Edit{
-		{Anchor: "gcinit()", After: "presizeContainersInit()"},
-	}},
 	{Name: "growslice", Params: "unsafe.Pointer, int, int, int, *_type", Edits: []patch.Edit{
 		{
 			Anchor: "newcap := nextslicecap(newLen, oldCap)",
-			After: "var ticket presizeContainersTicket; if presizeContainersSizingSlices && oldCap != 0 { " +
+			After: "var ticket presizeContainersTicket; if presizeContainersSizesSlices() && oldCap != 0 { " +
 				"newcap, ticket = presizeContainersSliceSize(oldPtr, oldCap, newLen, num, newcap, et, " +
 				"sys.GetCallerPC()) }",
 		},
 		{
 			Anchor:   "memclrNoHeapPointers(add(p, newlenmem), capmem-newlenmem)",
-			Protects: "a slice's unused room is told by its being zero",
+			Protects: "a slice's unused capacity is told by its being zero",
 		},
 		{
 			Anchor: "memmove(p, oldPtr, lenmem)",
-			After: "if ticket != 0 && !presizeContainersFollowArray(ticket, p, newLen, newcap, et.Size_) { " +
+			After: "if ticket != 0 && " +
+				"!presizeContainersFollowArray(ticket, (*byte)(p), newLen, newcap, et.Size_, !et.Pointers()) { " +
 				"return growslice(oldPtr, newLen, oldCap, num, et) }",
 		},
 	}},
@@ -64,7 +62,7 @@ var mapsPatch = patch.Patch{
 		{
 			Name:     "table",
 			Fields:   "used capacity growthLeft localDepth index groups",
-			Protects: "the ledger reads a table's count of entries from its first two bytes",
+			Protects: "the ledger reads a table's count of elements from its first two bytes",
 		},
 	},
 	Funcs: []patch.Func{
@@ -78,13 +76,10 @@ var mapsPatch = patch.Patch{
 			{Anchor: "m.installTableSplit(t, left, right)", Protects: spreadIsSplitting},
 			{Anchor: "t.index = -1", Protects: spreadIsSplitting},
 		}},
-		{Name: "Map.Clear", Params: "*abi.MapType", Edits: []patch.Edit{
-			{Anchor: "var lastTab *table", Before: "presizeContainersUndoSkip(typ, m)"},
-		}},
 		{Name: "Map.Clone", Params: "*abi.MapType", Edits: []patch.Edit{
 			{
 				Anchor: "m2 := new(Map)",
-				Before: "if presizeContainersHasUnusedRoom(m) { return presizeContainersTightClone(typ, m) }",
+				Before: "if clone := presizeContainersTightClone(typ, m); clone != nil { return clone }",
 			},
 		}},
 	},
@@ -93,20 +88,23 @@ var mapsPatch = patch.Patch{
 var bytesPatch = patch.Patch{Funcs: []patch.Func{
 	{Name: "growSlice", Params: "[]byte, int", Edits: []patch.Edit{{
 		Anchor: "b2 := append([]byte(nil), make([]byte, c)...)",
-		Before: "c, ticket := presizeContainersSize(b, n, c, 0)",
-		After:  "if !presizeContainersFollow(ticket, b2[:len(b)], n) { return growSlice(b, n) }",
+		Before: "c, ticket := presizeContainersBufferSize(b, n, c, 0)",
+		After: "if ticket != 0 && !presizeContainersFollowArray(ticket, &b2[0], len(b)+n, cap(b2), 1, true) { " +
+			"return growSlice(b, n) }",
 	}}},
 }}
 
 var stringsPatch = patch.Patch{Funcs: []patch.Func{{
 	Name: "Builder.grow", Params: "int",
-	Prologue: "size, ticket := presizeContainersSize(b.buf, n, 2*cap(b.buf)+n, n)",
+	Prologue: "size, ticket := presizeContainersBufferSize(b.buf, n, 2*cap(b.buf)+n, n)",
 	Edits: []patch.Edit{
 		{Anchor: "bytealg.MakeNoZero(2*cap(b.buf) + n)", Replace: "bytealg.MakeNoZero(size)"},
 		{
 			Anchor: "copy(buf, b.buf)",
 			After: "if ticket != 0 { clear(buf[len(buf):cap(buf)]) }; " +
-				"if !presizeContainersFollow(ticket, buf, n) { b.grow(n); return }",
+				"if ticket != 0 && " +
+				"!presizeContainersFollowArray(ticket, &buf[:1][0], len(buf)+n, cap(buf), 1, true) { " +
+				"b.grow(n); return }",
 		},
 	},
 }}}

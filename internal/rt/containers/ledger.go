@@ -8,84 +8,90 @@ import (
 )
 
 const (
-	// allowance bounds the sum of the charges. It is flat, since room can't be taken
-	// back from a container when the rest of the heap shrinks.
-	allowance = 3<<20 + 512<<10
+	// Bound is the most bytes of unused capacity that skips leave in live containers. It is
+	// flat, since none can be taken back from a container when the rest of the heap shrinks.
+	Bound = 4 << 20
 
-	// No entry is charged less, so the allowance also bounds their number, to 1,792.
+	// allowance bounds the sum of the charges. The rest is a margin for what they leave out:
+	// the headers of objects, and of a map's tables.
+	allowance = Bound / 8 * 7
+
+	// No entry is charged less, so the allowance also bounds their number, to 1,792. That leaves
+	// the ledger's 512 buckets of eight under half full.
 	leastCharge = 2 << 10
+	bucketBits  = 9
+	bucketWays  = 8
 
-	// The ledger is reviewed each time that its sum has risen by this much.
+	// A review is due when the sum has risen by this much, which is long before it is spent.
 	reviewEvery = allowance / 16
 
-	bucketBits = 9
-	bucketWays = 8
-	filterBits = 13
+	// A plan stops skipping while its survivors hold this much, and leaves the rest to others.
+	survivorsLimit = allowance / 8
+
+	// One collection can find any container alive, by catching it in use.
+	survivorAge = 2
 )
 
-// An entry is a container that has skipped.
 type entry struct {
-	size    uint32 // that it skipped to
-	unit    uint32 // bytes in an element or a slot
-	stock   uint32 // the size that it would have had instead
-	used    uint32 // how many elements or entries it is known to have
-	charge  int32
-	plan    planID
-	isMap   bool
-	filling bool  // a review has seen it grow within its size
-	age     uint8 // collections that have found it alive, up to survivorAge
+	size, unit uint32 // what it skipped to
+	stock      uint32 // the size that it would have had instead
+	used       uint32 // how many elements it is known to have
+	charge     int32
+	plan       planID
+	isMap      bool
+	noscan     bool  // it is an array without pointers, which the allocator rounds differently
+	grew       bool  // the last review found more elements than the one before
+	age        uint8 // collections that have found it alive, up to survivorAge
 }
 
-// One collection can find any container alive, by catching it in use.
-const survivorAge = 2
-
+// A bucket is written under its lock, or with the world stopped. Its keys are also read without
+// the lock. That is exact for the caller's own container, which entered before the program got it.
 type bucket struct {
 	lock    mutex
 	keys    [bucketWays]uintptr // 0 for a free entry
 	entries [bucketWays]entry
 }
 
-// All that belongs to a bucket is written under its lock. The keys and the two tables
-// beside the buckets are also read without it, to find quickly that there is nothing to
-// do. That is exact for the caller's own container, whose entry was made before the
-// program got it.
 var ledger struct {
 	buckets [1 << bucketBits]bucket
 
-	// filter counts the keys with each hash. It is a longer hash than a bucket's, so
-	// most counts are zero even when the ledger is full.
-	filter [1 << filterBits]uint8
+	// toReview has a bit for each entry that may have got more elements since its last review.
+	toReview [1 << bucketBits]uint8
 
-	// changing has a bit for each entry that may have filled since it was last reviewed.
-	changing [1 << bucketBits]uint8
-
-	_        [core.CacheLine]byte
-	charged  atomic.Int32
-	reviewAt atomic.Int32
-	_        [core.CacheLine]byte
+	_                 [core.CacheLine]byte
+	charged, reviewAt atomic.Int32
+	_                 [core.CacheLine]byte
 }
 
-// enter adds a container to the ledger. If it reports that there is no room, the
-// container must not be given to the program.
-func enter(key uintptr, e entry) bool {
-	e.charge = max(e.charge, leastCharge)
-	if ledger.charged.Add(e.charge) > allowance {
-		ledger.charged.Add(-e.charge)
+// canAfford reports whether a plan's skip is likely to be let into the ledger. Its sizes are in bytes.
+func canAfford(p *plan, size, stock uintptr) bool {
+	if p.survivors.Load() > survivorsLimit {
 		return false
 	}
-	i := hashKey(key, bucketBits)
+	if ledger.charged.Load() >= ledger.reviewAt.Load() {
+		reviewLedger()
+	}
+	// The allocator's rounding adds under a quarter, and under a page.
+	const page = 8 << 10
+	return int32(max(size-stock+min(size/4, page), leastCharge)) <= allowance-ledger.charged.Load()
+}
+
+// enter adds a container to the ledger. If it reports false, the program must not get the container.
+func enter(key uintptr, e entry) bool {
+	e.charge = max(e.charge, leastCharge)
+	i := hashKey(key)
 	b := &ledger.buckets[i]
 	lock(&b.lock)
 	way, found := b.find(0)
-	if found {
+	fits := ledger.charged.Add(e.charge) <= allowance && found
+	if fits {
 		b.keys[way], b.entries[way] = key, e
-		ledger.filter[hashKey(key, filterBits)]++
-		ledger.changing[i] |= 1 << way
+		ledger.toReview[i] |= 1 << way
 	} else {
 		ledger.charged.Add(-e.charge)
 	}
 	unlock(&b.lock)
-	return found
+	return fits
 }
 
 func (b *bucket) find(key uintptr) (way uint, found bool) {
@@ -97,35 +103,31 @@ func (b *bucket) find(key uintptr) (way uint, found bool) {
 	return 0, false
 }
 
-// mayBeInLedger is cheap enough for every growth.
-func mayBeInLedger(key uintptr) bool { return ledger.filter[hashKey(key, filterBits)] != 0 }
-
 func isInLedger(key uintptr) bool {
-	_, found := ledger.buckets[hashKey(key, bucketBits)].find(key)
+	_, found := ledger.buckets[hashKey(key)].find(key)
 	return found
 }
 
-// leave takes a container that has no unused room out of the ledger, if it is there.
-func leave(key uintptr) (e entry, found bool) {
-	i := hashKey(key, bucketBits)
+// leave takes a container that is full out of the ledger. It returns its entry, or zero for none.
+func leave(key uintptr) (e entry) {
+	if !isInLedger(key) {
+		return e
+	}
+	i := hashKey(key)
 	b := &ledger.buckets[i]
 	lock(&b.lock)
-	way, found := b.find(key)
-	if found {
+	if way, found := b.find(key); found {
 		e = b.entries[way]
 		drop(i, way)
 	}
 	unlock(&b.lock)
-	return e, found
+	return e
 }
 
-// drop frees an entry. Its caller holds the bucket's lock, or has stopped the world.
 func drop(i, way uint) {
-	b := &ledger.buckets[i]
-	b.entries[way].lowerCharge(0)
-	ledger.filter[hashKey(b.keys[way], filterBits)]--
-	ledger.changing[i] &^= 1 << way
-	b.keys[way] = 0
+	ledger.buckets[i].entries[way].lowerCharge(0)
+	ledger.buckets[i].keys[way] = 0
+	ledger.toReview[i] &^= 1 << way
 }
 
 func (e *entry) lowerCharge(to int32) {
@@ -136,7 +138,7 @@ func (e *entry) lowerCharge(to int32) {
 	e.charge = to
 }
 
-// reviewLedger gives back the room that containers have used since they skipped. A
+// reviewLedger refunds the capacity that containers have used since they skipped. A
 // program that seldom collects could otherwise skip only one allowance in each cycle.
 func reviewLedger() {
 	// One review at a time is enough, and no charge can reach this mark.
@@ -146,54 +148,48 @@ func reviewLedger() {
 		return
 	}
 	for i := range uint(len(ledger.buckets)) {
-		if ledger.changing[i] == 0 {
+		if ledger.toReview[i] == 0 {
 			continue
 		}
 		// No collection can end while a lock is held, so the containers stay allocated.
-		b := &ledger.buckets[i]
-		lock(&b.lock)
-		for ways := ledger.changing[i]; ways != 0; ways &= ways - 1 {
+		lock(&ledger.buckets[i].lock)
+		for ways := ledger.toReview[i]; ways != 0; ways &= ways - 1 {
 			review(i, uint(bits.TrailingZeros8(ways)))
 		}
-		unlock(&b.lock)
+		unlock(&ledger.buckets[i].lock)
 	}
 	ledger.reviewAt.Store(ledger.charged.Load() + reviewEvery)
 }
 
 func review(i, way uint) {
-	b := &ledger.buckets[i]
-	e, key := &b.entries[way], b.keys[way]
-	usedBefore := e.used
-	var room int32
+	e, key := &ledger.buckets[i].entries[way], ledger.buckets[i].keys[way]
+	var used uint32
+	var unused int32
 	if e.isMap {
-		room = e.mapRoom(key)
+		used, unused = e.measureMap(key)
 	} else {
-		room = e.arrayRoom(key)
+		used, unused = e.measureArray(key)
 	}
 	switch {
-	case room == 0:
+	case unused == 0:
 		drop(i, way)
-	case e.used == usedBefore:
-		// It seems to be done, and is left alone until a collection finds it alive.
-		ledger.changing[i] &^= 1 << way
-		// One that has hardly filled may be the first sign that sizes have fallen. An
-		// array of zeroes looks the same, but is never seen to grow.
-		if e.filling && e.used < e.size/4 {
-			update(&plans[e.plan].probeMask, probeEveryInAlarm-1)
-		}
-		e.filling = false
+	case used != e.used:
+		e.lowerCharge(min(max(unused, leastCharge), e.charge))
 	default:
-		e.filling = true
-		e.lowerCharge(min(max(room, leastCharge), e.charge))
+		// It seems to be done, and is left alone until a collection finds it alive.
+		ledger.toReview[i] &^= 1 << way
+		// One that ends nearly empty may be the first sign that sizes have fallen. An
+		// array of zeroes looks the same, but is never seen to grow.
+		if e.grew && used < e.size/4 {
+			update(&plans[e.plan].probeMask, shortProbeInterval-1)
+		}
 	}
+	e.grew, e.used = used > e.used, used
 }
 
 // Collected runs once marking is done, with the world stopped. It forgets the dead,
 // and leaves reading the living to the next review, which stops nobody.
 func Collected() {
-	if !SizingSlices && !SizingMaps {
-		return
-	}
 	forgetDeadProbes()
 	if ledger.charged.Load() == 0 {
 		return
@@ -209,13 +205,12 @@ func Collected() {
 }
 
 func collectEntry(i, way uint) {
-	b := &ledger.buckets[i]
-	if !isMarked(b.keys[way]) {
+	if !isMarked(ledger.buckets[i].keys[way]) {
 		drop(i, way)
 		return
 	}
-	ledger.changing[i] |= 1 << way
-	if e := &b.entries[way]; e.age < survivorAge {
+	ledger.toReview[i] |= 1 << way
+	if e := &ledger.buckets[i].entries[way]; e.age < survivorAge {
 		e.age++
 		if e.age == survivorAge {
 			plans[e.plan].survivors.Add(e.charge)

@@ -12,67 +12,62 @@ import (
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1") // a default, which the command line overrides
+	standInForTheRuntime()
 	m.Run()
-}
-
-func historyOf(needs ...uintptr) *history {
-	h := &history{n: len(needs)}
-	copy(h.needs[:], needs)
-	return h
 }
 
 func repeated(need uintptr, n int) []uintptr { return slices.Repeat([]uintptr{need}, n) }
 
-func TestPlans(t *testing.T) {
+func TestAPlansSize(t *testing.T) {
+	const stock, unit = 64, 24
 	for name, c := range map[string]struct {
-		stride     *stride
-		stock      uintptr
-		needs      []uintptr
-		safe, bold uintptr
+		reach uintptr
+		needs []uintptr
+		want  uintptr
 	}{
-		"one probe is not enough":       {&sliceStride, 64, []uintptr{3000}, 0, 0},
-		"but for a stop":                {&sliceStride, 2, []uintptr{tooFar}, 32, 32},
-		"steady":                        {&sliceStride, 64, []uintptr{3000, 3000}, 3000, 3000},
-		"close together":                {&sliceStride, 64, []uintptr{3000, 5000, 4000, 4500}, 3000, 5000},
-		"far apart":                     {&sliceStride, 64, []uintptr{100, 5000, 4000, 4500}, 100, 100},
-		"a few that had not finished":   {&sliceStride, 64, append(repeated(3000, 14), 64, 64), 3000, 3000},
-		"a rare double is not worth it": {&mapStride, 64, append(repeated(512, 15), 1024), 512, 512},
-		"a common one is":               {&mapStride, 64, append(repeated(512, 8), repeated(1024, 8)...), 512, 1024},
-		"a map that goes far":           {&mapStride, 64, []uintptr{2048, 2048}, 256, 256},
+		"one probe is not enough":       {sliceReach, []uintptr{3000}, 0},
+		"steady":                        {sliceReach, []uintptr{3000, 3000}, 3000},
+		"close together":                {sliceReach, []uintptr{3000, 5000, 4000, 4500}, 5000},
+		"far apart":                     {sliceReach, []uintptr{100, 5000, 4000, 4500}, 100},
+		"a few that had not finished":   {sliceReach, append(repeated(3000, 14), 64, 64), 3000},
+		"a rare double is not worth it": {mapReach, append(repeated(512, 15), 1024), 512},
+		"a common one is":               {mapReach, append(repeated(512, 8), repeated(1024, 8)...), 1024},
+		"out of reach":                  {mapReach, []uintptr{1025, 1025}, 0},
 	} {
-		if safe, bold := historyOf(c.needs...).decide(c.stride, c.stock, 24); safe != c.safe || bold != c.bold {
-			t.Errorf("%s: safe is %d and bold %d, want %d and %d", name, safe, bold, c.safe, c.bold)
+		if size, _ := decide(c.needs, unit, stock*c.reach); size != c.want {
+			t.Errorf("%s: the size is %d, want %d", name, size, c.want)
 		}
 	}
 }
 
-func TestNoPlanGoesBeyondItsStride(t *testing.T) {
+func TestNoPlanGoesBeyondItsReach(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s := rapid.SampledFrom([]*stride{&sliceStride, &mapStride}).Draw(t, "stride")
+		reach := rapid.SampledFrom([]uintptr{sliceReach, mapReach}).Draw(t, "reach")
 		unit := rapid.UintptrRange(1, 5000).Draw(t, "unit")
 		stock := rapid.UintptrRange(1, largestSkip/2/unit).Draw(t, "stock")
-		need := rapid.OneOf(rapid.UintptrRange(stock, 2*s.limit(stock, unit)), rapid.Just(uintptr(tooFar)))
-		h := historyOf(rapid.SliceOfN(need, 0, historyLen).Draw(t, "needs")...)
-		safe, bold := h.decide(s, stock, unit)
-		if safe > bold || bold*unit > largestSkip || bold > s.boldness*s.limit(stock, unit) {
-			t.Fatalf("safe is %d and bold %d", safe, bold)
+		needs := rapid.SliceOfN(rapid.UintptrRange(stock, stock*reach+1), 0, historyLen).Draw(t, "needs")
+		size, interval := decide(needs, unit, stock*reach)
+		if size > stock*reach || size*unit > largestSkip {
+			t.Fatalf("the size is %d", size)
 		}
-		if every := h.containersPerProbe(safe, bold, stock); every == 0 || every&(every-1) != 0 {
-			t.Fatalf("one in %d is a probe", every)
+		if interval == 0 || interval&(interval-1) != 0 {
+			t.Fatalf("one in %d is a probe", interval)
 		}
 	})
 }
 
 func TestAFallIsProbedSoon(t *testing.T) {
-	h := historyOf(append([]uintptr{100}, repeated(3000, 15)...)...)
-	if got := h.containersPerProbe(3000, 3000, 64); got != probeEveryInChange {
-		t.Errorf("one in %d is a probe", got)
+	for newest, want := range map[uintptr]uint32{100: shortProbeInterval, 2000: probeInterval} {
+		needs := append([]uintptr{newest}, repeated(3000, historyLen-1)...)
+		if _, interval := decide(needs, 24, 64*sliceReach); interval != want {
+			t.Errorf("after a need of %d, one in %d is a probe, want one in %d", newest, interval, want)
+		}
 	}
 }
 
 var onTheHeap []byte
 
-// The bound needs the first half of this: room is never given back unless it was used.
+// The bound needs the first half of this: a charge is never refunded for capacity that is unused.
 func TestUsedElementsNeverOverstates(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		unit := rapid.UintptrRange(1, 300).Draw(t, "unit")

@@ -6,65 +6,86 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// Containers have no room for a mark, so each is known by a key, which is an address
-// inside it. That of an array is its last byte, which a queue keeps as its head
-// advances. That of a map is its directory of tables.
+// Only probes write to a history, so it is kept apart from its plan, which every growth reads.
+var histories [1 << planBits]history
 
-const probeBits = 9
+type history struct {
+	// needs is a ring. The newest is that of the probe that is being followed, and
+	// rises as it grows: nothing says when a container is done.
+	needs  [historyLen]atomic.Uint32
+	probes atomic.Uint32 // how many there have been
 
-// probes finds a probe's plan by its key. A newcomer may oust another probe, which then
-// counts as smaller than it may become. That costs speed, and never memory.
-var probes struct {
-	keys  [1 << probeBits]atomic.Uintptr
-	plans [1 << probeBits]atomic.Uint32
+	// These are of the newest probe.
+	limit atomic.Uint32 // the size past which it is out of reach
+	used  atomic.Uint32 // its length when it last grew, if it is an array
+	key   atomic.Uintptr
 }
 
-func hashKey(key uintptr, bits uint) uint { return uint(uint64(key) * core.Golden >> (64 - bits)) }
+// probes finds a probe's plan by its key. Few are growing at one time, but a newcomer may oust
+// another, which then counts as smaller than it may become. That costs speed, and never memory.
+var probes [1 << bucketBits]struct {
+	key  atomic.Uintptr
+	plan atomic.Uint32
+}
 
-// followProbe notes that a probe now has a key and a size. If it is an array, used is
-// its length.
+// hashKey gives the index of a key in probes, and in the ledger.
+func hashKey(key uintptr) uint { return uint(uint64(key) * core.Golden >> (64 - bucketBits)) }
+
+func (h *history) newest() *atomic.Uint32 { return &h.needs[h.probes.Load()%historyLen] }
+
+func (h *history) startProbe(stock, limit uintptr) {
+	h.probes.Add(1)
+	h.newest().Store(uint32(stock))
+	h.limit.Store(uint32(limit))
+}
+
+// followProbe notes a probe's new key and size. If it is an array, used is its length.
 func followProbe(id planID, key, size, used uintptr) {
-	e := &evidence[id]
-	e.newest().Store(uint32(size))
-	e.used.Store(uint32(used))
-	e.key.Store(key)
-	i := hashKey(key, probeBits)
-	probes.plans[i].Store(uint32(id))
-	probes.keys[i].Store(key)
+	h, probe := &histories[id], &probes[hashKey(key)]
+	h.newest().Store(uint32(size))
+	h.used.Store(uint32(used))
+	h.key.Store(key)
+	probe.plan.Store(uint32(id))
+	probe.key.Store(key)
 }
 
-// isProbe reports whether a container that has become full is being followed as a probe.
-func isProbe(key uintptr) bool { return probes.keys[hashKey(key, probeBits)].Load() == key }
-
-// probeGrows returns the ticket for a probe that must grow to stock. With none, it has
-// gone too far to be of use, and may skip like any other container.
+// probeGrows returns the ticket for a container that must grow to stock, if it is a probe.
+// One that is out of its plan's reach stops being a probe, and may skip like any other.
 func probeGrows(key, stock uintptr) Ticket {
-	i := hashKey(key, probeBits)
-	id := planID(probes.plans[i].Load())
-	probes.keys[i].Store(0)
-	if e := &evidence[id]; stock > uintptr(e.limit.Load()) {
-		e.newest().Store(tooFar)
+	probe := &probes[hashKey(key)]
+	if probe.key.Load() != key {
+		return 0
+	}
+	id := planID(probe.plan.Load())
+	probe.key.Store(0)
+	if h := &histories[id]; stock > uintptr(h.limit.Load()) {
+		h.newest().Store(h.limit.Load() + 1)
 		return 0
 	}
 	return probeTicket | Ticket(id)
 }
 
-// finishProbe stops following a plan's latest probe. If that is an array, its need is
-// trimmed to what it has used: stock Go's steps are so long that 1,024 bytes get 1,408.
-func finishProbe(e *planEvidence, unit uintptr) {
-	// No collection can end, and free the array, until releasem.
+// read stops following the newest probe, and returns the needs, with that one's first.
+func (h *history) read(needs *[historyLen]uintptr, unit uintptr) []uintptr {
+	// No collection can end, and free the probe, until releasem.
 	mp := acquirem()
-	if key := e.key.Load(); key != 0 && isProbe(key) {
-		probes.keys[hashKey(key, probeBits)].Store(0)
-		size, known := uintptr(e.newest().Load()), uintptr(e.used.Load())
-		if known != 0 && uint64(size)*uint64(unit) > tinyArray && isInsideObject(key, size, unit) {
+	if key := h.key.Load(); key != 0 && probes[hashKey(key)].key.CompareAndSwap(key, 0) {
+		// An array needs only what it has used: stock Go gives 1,408 bytes for 1,024.
+		size, known := uintptr(h.newest().Load()), uintptr(h.used.Load())
+		if known != 0 && isInsideObject(key, size, unit) {
 			// Elements that are all zero look unused, and then only the capacity is known.
 			if used := usedElements(key+1-size*unit, known, size, unit); used > known {
-				e.newest().Store(uint32(used))
+				h.newest().Store(uint32(used))
 			}
 		}
 	}
 	releasem(mp)
+
+	count := h.probes.Load()
+	for i := range uint32(historyLen) {
+		needs[i] = uintptr(h.needs[(count-i)%historyLen].Load())
+	}
+	return needs[:min(count, historyLen)]
 }
 
 // isInsideObject reports whether an array that ends at last would lie within one heap
@@ -76,9 +97,9 @@ func isInsideObject(last, size, unit uintptr) bool {
 
 // forgetDeadProbes runs before other containers can get their keys.
 func forgetDeadProbes() {
-	for i := range probes.keys {
-		if key := probes.keys[i].Load(); key != 0 && !isMarked(key) {
-			probes.keys[i].Store(0)
+	for i := range probes {
+		if key := probes[i].key.Load(); key != 0 && !isMarked(key) {
+			probes[i].key.Store(0)
 		}
 	}
 }

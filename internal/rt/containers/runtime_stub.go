@@ -1,5 +1,7 @@
 package containers
 
+import "unsafe"
+
 // This file lists all that containers uses of package runtime. It is left out of the patch.
 
 type (
@@ -22,5 +24,7 @@ var (
 	cheaprand    func() uint32
 	spanOfHeap   func(address uintptr) *mspan
 	nextslicecap func(newLen, oldCap int) int
+	memequal     func(a, b unsafe.Pointer, size uintptr) bool
+	zeroVal      [1024]byte
 	roundupsize  func(size uintptr, noscan bool) uintptr
 )

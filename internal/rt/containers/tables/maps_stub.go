@@ -52,5 +52,6 @@ func (b bitset) removeFirst() bitset { return b }
 
 var (
 	newTable     func(typ *mapType, capacity uint64, index int, localDepth uint8) *table
+	NewMap       func(typ *mapType, hint uintptr, m *Map, maxAlloc uintptr) *Map
 	depthToShift func(uint8) uint8
 )

@@ -4,54 +4,48 @@ package tables
 
 import "unsafe"
 
-//go:linkname sizing runtime.presizeContainersSizingMaps
-var sizing bool
-
 //go:linkname mapSize runtime.presizeContainersMapSize
-func mapSize(mapType, directory, stock, groupSize uintptr, oneTable bool) (size uintptr, ticket uint64)
+func mapSize(mapType, directory, stock, unit uintptr, oneTable bool) (size uintptr, ticket uint64)
 
 //go:linkname followMap runtime.presizeContainersFollowMap
 //go:noescape
-func followMap(ticket uint64, directory unsafe.Pointer, size, groupSize uintptr) bool
+func followMap(ticket uint64, directory unsafe.Pointer, size, unit uintptr) bool
 
-//go:linkname mapHasUnusedRoom runtime.presizeContainersMapHasUnusedRoom
+//go:linkname mapIsOversized runtime.presizeContainersMapIsOversized
 //go:noescape
-func mapHasUnusedRoom(directory unsafe.Pointer, size uintptr) bool
-
-//go:linkname mapGaveUpRoom runtime.presizeContainersMapGaveUpRoom
-//go:noescape
-func mapGaveUpRoom(directory unsafe.Pointer)
+func mapIsOversized(directory unsafe.Pointer, size uintptr) bool
 
 // Grow stands in for the doubling or splitting of a full table.
 func Grow(typ *mapType, m *Map, full *table) {
 	const (
 		// A range can't shrink the map that it reads, so it would pay for a wrong skip
-		// every time. Maps that fit in this many slots, which most do, never skip.
+		// every time. Maps that fit in this size, which most do, never skip.
 		small = 32
 
 		// No plan looks as far as a larger directory, so its tables are not worth counting.
 		mostTables = 64
 	)
-	if !sizing || full.capacity < small || m.dirLen > mostTables {
+	if full.capacity < small || m.dirLen > mostTables {
 		growAsStock(typ, m, full)
 		return
 	}
-	stock := slotsOf(m) + uintptr(full.capacity)
-	size, ticket := mapSize(uintptr(unsafe.Pointer(typ)), uintptr(m.dirPtr), stock, typ.GroupSize, m.dirLen == 1)
+	const slotsInGroup = 8
+	stock, unit := sizeOf(m)+uintptr(full.capacity), typ.GroupSize/slotsInGroup
+	size, ticket := mapSize(uintptr(unsafe.Pointer(typ)), uintptr(m.dirPtr), stock, unit, m.dirLen == 1)
 	switch {
 	case size == stock:
 		growAsStock(typ, m, full)
 		if ticket != 0 {
-			followMap(ticket, m.dirPtr, stock, typ.GroupSize)
+			followMap(ticket, m.dirPtr, stock, unit)
 		}
 	case size <= maxTableCapacity:
 		full.grow(typ, m, uint16(size))
-		if !followMap(ticket, m.dirPtr, size, typ.GroupSize) {
+		if !followMap(ticket, m.dirPtr, size, unit) {
 			m.directoryAt(0).grow(typ, m, uint16(stock))
 		}
 	default:
 		directory := newDirectory(typ, size/maxTableCapacity)
-		if followMap(ticket, unsafe.Pointer(&directory[0]), size, typ.GroupSize) {
+		if followMap(ticket, unsafe.Pointer(&directory[0]), size, unit) {
 			spread(typ, m, full, directory)
 		} else {
 			growAsStock(typ, m, full)
@@ -67,14 +61,14 @@ func growAsStock(typ *mapType, m *Map, full *table) {
 	}
 }
 
-func slotsOf(m *Map) (slots uintptr) {
+func sizeOf(m *Map) (size uintptr) {
 	for i := range m.dirLen {
 		// A table can stand in the directory several times in a row.
 		if t := m.directoryAt(uintptr(i)); t.index == i {
-			slots += uintptr(t.capacity)
+			size += uintptr(t.capacity)
 		}
 	}
-	return slots
+	return size
 }
 
 // newDirectory returns a power of two of the largest tables.
@@ -95,7 +89,7 @@ func newDirectory(typ *mapType, tables uintptr) []*table {
 func spread(typ *mapType, m *Map, old *table, directory []*table) {
 	depth := directory[0].localDepth
 	shift := depthToShift(depth)
-	forEachEntry(typ, old, func(key, elem unsafe.Pointer) {
+	forEachElement(typ, old, func(key, elem unsafe.Pointer) {
 		hash := typ.Hasher(key, m.seed)
 		directory[hash>>shift].uncheckedPutSlot(typ, hash, key, elem)
 	})
@@ -104,7 +98,23 @@ func spread(typ *mapType, m *Map, old *table, directory []*table) {
 	old.index = -1 // tells its iterators to look each key up again
 }
 
-func forEachEntry(typ *mapType, t *table, visit func(key, elem unsafe.Pointer)) {
+// TightClone returns a clone of stock Go's size if a map is oversized, and otherwise nil. Go's
+// own clone would have the same unused capacity, with no charge for it.
+func TightClone(typ *mapType, m *Map) *Map {
+	// A map leaves the ledger before it grows, so all of its tables are of one size.
+	if m.dirLen == 0 || !mapIsOversized(m.dirPtr, uintptr(m.dirLen)*uintptr(m.directoryAt(0).capacity)) {
+		return nil
+	}
+	// A hint for more than one table can give more of them than splitting does.
+	clone := NewMap(typ, uintptr(min(m.used, maxTableCapacity/8*7)), nil, ^uintptr(0))
+	clone.seed = m.seed
+	for i := range uintptr(m.dirLen) {
+		forEachElement(typ, m.directoryAt(i), func(key, elem unsafe.Pointer) { clone.Put(typ, key, elem) })
+	}
+	return clone
+}
+
+func forEachElement(typ *mapType, t *table, visit func(key, elem unsafe.Pointer)) {
 	for i := range t.groups.lengthMask + 1 {
 		group := t.groups.group(typ, i)
 		for full := group.ctrls().matchFull(); full != 0; full = full.removeFirst() {
@@ -114,7 +124,7 @@ func forEachEntry(typ *mapType, t *table, visit func(key, elem unsafe.Pointer)) 
 	}
 }
 
-// held returns the address of what is in a slot, which may be kept outside it.
+// held returns the address of what is in a map slot, which may be kept outside it.
 func held(slot unsafe.Pointer, indirect bool) unsafe.Pointer {
 	if indirect {
 		return *(*unsafe.Pointer)(slot)
