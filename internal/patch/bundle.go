@@ -25,6 +25,7 @@ type Package struct {
 	Name   string // the last element of the path by which others import it
 	Prefix string
 	Files  []File
+	In     string // the import path of the package that has it already, if it is not to join this one
 }
 
 // Files returns the files of all packages, in order, with lines unmoved.
@@ -79,10 +80,15 @@ func (b *Bundle) rewriteImports(file *parsedFile) map[string]string {
 			if i < 0 {
 				continue
 			}
-			prefixes[b.Packages[i].Name] = b.Packages[i].Prefix
-			if decl.Lparen.IsValid() {
+			member := b.Packages[i]
+			prefixes[member.Name] = member.Prefix
+			switch {
+			case member.In != "":
+				prefixes[member.Name] = path.Base(member.In) + "." + member.Prefix
+				file.replace(spec, strconv.Quote(member.In))
+			case decl.Lparen.IsValid():
 				file.replace(spec, "")
-			} else {
+			default:
 				file.replace(decl, "")
 			}
 		}

@@ -45,12 +45,19 @@ type Folder struct {
 	Prefix string // for its top-level names
 	Source fs.FS
 	Dir    string // within Source
+
+	// In is the import path of another target that has been given this package, under a prefix
+	// that exports its names. If it is set, this target uses that copy, and needs no Source.
+	In string
 }
 
 // Package reads the files that belong in a build for goos. It applies their build
 // constraints, which the compiler itself ignores.
 func (f Folder) Package(feature, goos string) (Package, error) {
-	pkg := Package{Name: f.Name, Prefix: f.Prefix}
+	pkg := Package{Name: f.Name, Prefix: f.Prefix, In: f.In}
+	if f.In != "" {
+		return pkg, nil
+	}
 	context := build.Context{
 		GOOS:     goos,
 		JoinPath: path.Join,
@@ -86,6 +93,5 @@ func (f Folder) Package(feature, goos string) (Package, error) {
 
 // staysBehind reports whether a file is one of those that only presize itself needs.
 func staysBehind(name string) bool {
-	return name == "edits.go" || name == "source.go" ||
-		strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, "_stub.go")
+	return name == "edits.go" || strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, "_stub.go")
 }

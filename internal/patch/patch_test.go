@@ -99,6 +99,9 @@ func TestBundleTypeChecksInItsHost(t *testing.T) {
 		host = "package host\ntype stack struct{ size int }\nvar size, _ = 1, xGrow(stack{})"
 		user = `package user
 import "example.test/lib"
+import "example.test/limits"
+import "example.test/text"
+var _ = text.Repeat("x", limits.Int8)
 func Grow(s stack) int { box := lib.Box{Size: s.size}; return box.Len() + lib.Size + size }`
 		lib = `package lib
 import "example.test/atomic"
@@ -110,10 +113,11 @@ func (b *Box) Len() int { return Len(b) + Size }`
 	bundle := Bundle{
 		Into: "host",
 		Packages: []Package{
-			{"user", "x", []File{{"user.go", []byte(user)}}},
-			{"lib", "xLib", []File{{"lib.go", []byte(lib)}}},
+			{Name: "user", Prefix: "x", Files: []File{{"user.go", []byte(user)}}},
+			{Name: "lib", Prefix: "xLib", Files: []File{{"lib.go", []byte(lib)}}},
+			{Name: "limits", Prefix: "Max", In: "math"},
 		},
-		Imports: map[string]string{"example.test/atomic": "sync/atomic"},
+		Imports: map[string]string{"example.test/atomic": "sync/atomic", "example.test/text": "strings"},
 	}
 	files, err := bundle.Files()
 	if err != nil {

@@ -61,12 +61,12 @@ func (b *ProfileBuilder) Profile() *profile.Profile {
 	return b.profile
 }
 
-// Add merges in a recording. The growth of a stack has its site as its
+// AddEvents merges in the events of some time. The growth of a stack has its site as its
 // outermost frame.
-func (b *ProfileBuilder) Add(r *Recording) {
-	b.Profile().DurationNanos += r.WallNanos
-	for i := range r.Events {
-		e := &r.Events[i]
+func (b *ProfileBuilder) AddEvents(events []Event, wallNanos int64) {
+	b.Profile().DurationNanos += wallNanos
+	for i := range events {
+		e := &events[i]
 		if e.Count == 0 && e.Nanos == 0 || e.Kind >= layout.SliceSkip {
 			continue
 		}

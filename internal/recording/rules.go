@@ -23,12 +23,6 @@ type Rules struct {
 	LauncherNames []string
 }
 
-// String returns the rules as ParseRules reads them.
-func (r Rules) String() string {
-	return strings.Join(r.Containers, ",") + ";" + strings.Join(r.Launchers, ",") + ";" +
-		strings.Join(r.LauncherNames, ",")
-}
-
 // ParseRules reads three lists, with semicolons between the lists and commas within.
 func ParseRules(text string) Rules {
 	next := func() []string {

@@ -1,8 +1,17 @@
 package recording
 
-import "embed"
+import (
+	"embed"
+	"strings"
+)
 
-// Source is this package and package layout, for the patch. This file is left out of it.
+// Source is what the patch needs of this package, and package layout.
 //
-//go:embed *.go layout/*.go
+//go:embed event.go pprof.go read.go rules.go layout/*.go
 var Source embed.FS
+
+// String returns the rules as ParseRules reads them, for the linker to hand to a program.
+func (r Rules) String() string {
+	return strings.Join(r.Containers, ",") + ";" + strings.Join(r.Launchers, ",") + ";" +
+		strings.Join(r.LauncherNames, ",")
+}

@@ -183,7 +183,7 @@ func addedFiles(features []patch.Feature, importPath, goos string) ([]patch.File
 		return nil, err
 	}
 	for _, pkg := range all {
-		wanted = append(wanted, patch.Package{Name: pkg.Name, Prefix: pkg.Prefix})
+		wanted = append(wanted, patch.Package{Name: pkg.Name, Prefix: pkg.Prefix, In: pkg.In})
 	}
 	bundle := patch.Bundle{Into: path.Base(importPath), Packages: wanted, Imports: standIns[importPath]}
 	return bundle.Files()

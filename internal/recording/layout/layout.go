@@ -5,6 +5,13 @@
 // Blocks are only ever appended, refer to earlier ones by offset, and change
 // only in their counters. So a recording is whole at every moment.
 //
+// Its words:
+//
+//	block   One item after the header: a string, a location, an origin, an event, a tally
+//	        or the collector's counts. Each is defined beside its constants.
+//	kind    What happened in an event, such as the growth of a stack.
+//	folded  Said of a call stack that has each location once, with how often it recurs.
+//
 // Users keep these files. Any change here needs a new Version, and the reader
 // must go on reading the old one.
 package layout
@@ -23,7 +30,7 @@ const (
 	// WordSize is in bytes, as are all offsets.
 	WordSize = 8
 
-	// MaxSize bounds a recording, in memory and on disk.
+	// MaxSize bounds a recording, in memory and on disk. It holds some 50,000 events of 32 frames.
 	MaxSize = 16 << 20
 )
 
@@ -38,10 +45,10 @@ const (
 	HeadCallBytes // what a call adds to a frame's size
 	HeadWallNanos
 	HeadCPUNanos
-	HeadShortened // events with a call stack that was cut to save room
-	HeadDropped   // events with none, for want of room
+	HeadShortened // events with a call stack that was cut to save space
+	HeadDropped   // events with none, for want of space
 	HeadBudget
-	HeadHeld
+	HeadHeld // how much of the budget is charged
 	HeadPeakHeld
 	HeadWords
 )
@@ -55,10 +62,12 @@ const (
 
 // Every block starts with these words.
 const (
-	BlockShape = iota // its type, and from bit 8 up its length in words
+	BlockShape = iota // its type, and above TypeBits its length in words
 	BlockHash         // the writer's own
 	BlockNext         // the writer's own
 	blockWords
+
+	TypeBits = 8
 )
 
 // The types of block.
@@ -86,9 +95,8 @@ const (
 	WordsPerLine = 3
 )
 
-// An origin is a call stack that starts goroutines. Like an event it ends with
-// frames, innermost first: each is a location, and from bit 32 up how often
-// that recurs in the stack.
+// An origin is a call stack that starts goroutines. Like an event it ends with that call
+// stack, folded, innermost first: each word is a location, plus Once for each time it recurs.
 const (
 	OriginFunction = blockWords + iota // the location at which they start
 	OriginSized                        // goroutines that started with a learnt size
@@ -96,8 +104,10 @@ const (
 	OriginSizes                        // goroutines by the largest stack that they have had
 	OriginFrames   = OriginSizes + StackSizes
 
-	// StackSizes counts the sizes of stack: 1 KiB << i.
+	// StackSizes counts the sizes of stack: 1 KiB << i, up to the 2 GiB that Go allows.
 	StackSizes = 22
+
+	Once = 1 << 32
 )
 
 // An event counts the growths of one kind, at one call stack, to one power of
@@ -120,7 +130,7 @@ const (
 const (
 	TallyOf = blockWords // the event or the origin
 
-	// Unused words stand before the counts and after them.
+	// A cache line's worth of unused words stands before the counts, and after them.
 	TallyShift   = 8
 	TallyPadding = 8
 )

@@ -24,9 +24,10 @@ var arena struct {
 }
 
 const (
+	// Most recordings have a few thousand blocks, so a chain is mostly one long.
 	indexSize = 1 << 13
 
-	// The arena is made ready for use in pieces of this size.
+	// The arena is made ready for use in chunks of this size, a multiple of every page size.
 	chunkSize = 64 << 10
 )
 
@@ -52,7 +53,8 @@ func (b block) raise(i uintptr, value uint64) {
 	}
 }
 
-// openArena runs once, and reports whether there is memory to record into.
+// openArena runs once, before anything else can use the arena, so it takes no lock.
+// It reports whether there is memory to record into.
 func openArena(dir string) bool {
 	index := sysAlloc(unsafe.Sizeof(*arena.index), &memstats.other_sys, "presize")
 	arena.index = (*[indexSize]atomic.Uint32)(index)
@@ -69,24 +71,15 @@ func openArena(dir string) bool {
 		print("presize: can't record: out of memory\n")
 		return false
 	}
-	lock(&arena.lock)
-	ready := extend()
-	unlock(&arena.lock)
-	if ready {
-		writeHeader()
+	if !extend() {
+		return false
 	}
-	return ready
-}
-
-func writeHeader() {
 	arena.used = layout.HeadWords * layout.WordSize
 	header.set(layout.HeadVersion, layout.Version)
 	header.set(layout.HeadUsed, uint64(arena.used))
 	// Last of all, since a reader takes it as a sign that the rest is there.
-	magic := (*[len(layout.Magic)]byte)(header.address(0))
-	for i := range magic {
-		magic[i] = layout.Magic[i]
-	}
+	copy(unsafe.Slice((*byte)(header.address(0)), len(layout.Magic)), layout.Magic)
+	return true
 }
 
 // extend makes another chunk ready, if there is one. The caller holds the lock.
@@ -115,69 +108,63 @@ func find(hash uint64) block {
 	return b
 }
 
-// appendBlock returns a zeroed block, or none if there is no room. The caller holds
-// the lock, and must publish the block before it appends another.
-func appendBlock(blockType, words uintptr) block {
+// addBlock appends a block, which no one can find until fill has written its words. It returns
+// none if there is no space. The caller holds the lock, and fill must add no block.
+func addBlock(blockType, words uintptr, hash uint64, fill func(block)) block {
 	for arena.used+words*layout.WordSize > arena.length {
 		if arena.full.Load() || !extend() {
 			arena.full.Store(true)
 			return 0
 		}
 	}
-	b := block(arena.used)
+	b, head := block(arena.used), &arena.index[hash%indexSize]
 	arena.used += words * layout.WordSize
-	b.set(layout.BlockShape, uint64(blockType)|uint64(words)<<8)
-	return b
-}
-
-func publish(b block, hash uint64) block {
-	head := &arena.index[hash%indexSize]
+	b.set(layout.BlockShape, uint64(blockType)|uint64(words)<<layout.TypeBits)
 	b.set(layout.BlockHash, hash)
 	b.set(layout.BlockNext, uint64(head.Load()))
+	fill(b)
 	header.set(layout.HeadUsed, uint64(arena.used))
 	head.Store(uint32(b))
 	return b
 }
 
-// crowded reports whether the rest of the arena is for short call stacks only.
+// crowded reports whether only a quarter of the arena is left, which is kept for short call stacks.
 func crowded() bool {
 	return header.word(layout.HeadUsed).Load() > layout.MaxSize/4*3
 }
 
 // internString knows a string by its address, so s must never be freed.
 func internString(s string) block {
-	const longest = 4096
+	const longest = 4096 // as long as a path can be
 	s = s[:min(len(s), longest)]
 	hash := core.Stir(core.Stir(layout.TypeString, uintptr(unsafe.Pointer(unsafe.StringData(s)))), uintptr(len(s)))
 	if b := find(hash); b != 0 {
 		return b
 	}
-	b := appendBlock(layout.TypeString, layout.StringBytes+(uintptr(len(s))+layout.WordSize-1)/layout.WordSize)
-	if b == 0 {
-		return 0
-	}
-	b.set(layout.StringLength, uint64(len(s)))
-	copy(unsafe.Slice((*byte)(b.address(layout.StringBytes)), len(s)), s)
-	return publish(b, hash)
+	words := layout.StringBytes + (uintptr(len(s))+layout.WordSize-1)/layout.WordSize
+	return addBlock(layout.TypeString, words, hash, func(b block) {
+		b.set(layout.StringLength, uint64(len(s)))
+		copy(unsafe.Slice((*byte)(b.address(layout.StringBytes)), len(s)), s)
+	})
 }
 
-// Snapshot returns a copy of the recording, or nil if none is being made. It
-// runs on the caller's stack.
+// Snapshot returns a copy of the recording, both as bytes and as words, or nil if none is
+// being made. It runs on the caller's stack.
 //
 //go:linkname Snapshot
-func Snapshot() []byte {
+func Snapshot() (data []byte, words []int64) {
 	if !Recording {
-		return nil
+		return nil, nil
 	}
 	Tick(true)
-	used := header.word(layout.HeadUsed).Load()
-	if used == 0 {
-		return nil // the file has just been lost
-	}
-	words := make([]uint64, used/layout.WordSize)
+	used := int64(header.word(layout.HeadUsed).Load())
+	words = make([]int64, used/layout.WordSize)
 	for i := range words {
-		words[i] = header.word(uintptr(i)).Load()
+		words[i] = int64(header.word(uintptr(i)).Load())
+	}
+	if used == 0 || header.word(layout.HeadVersion).Load() == 0 {
+		return nil, nil // the file has just been lost
 	}
 	words[layout.HeadUsed], words[layout.HeadLength] = used, used
-	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), used)
+	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), used), words
 }

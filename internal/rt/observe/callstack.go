@@ -45,14 +45,17 @@ func (c callStack) fingerprint(hash uint64) uint64 {
 }
 
 // folded holds a call stack with each place in it once, so that recursion of any
-// depth and period takes little room. The arena's lock guards it.
+// depth and period takes little space. The arena's lock guards it.
 var folded struct {
 	n      int
-	pc     [128]uintptr
-	frames [128]uint64
+	pc     [mostPlaces]uintptr
+	frames [mostPlaces]uint64
 }
 
-// fold fills folded, and reports whether the arena had room for its locations.
+// Folding searches the places one by one, and few call stacks have more. The outermost are lost.
+const mostPlaces = 128
+
+// fold fills folded, and reports whether the arena had space for its locations.
 func (c callStack) fold() bool {
 	folded.n = 0
 	var u unwinder
@@ -67,10 +70,9 @@ func (c callStack) fold() bool {
 }
 
 func foldIn(pc uintptr) bool {
-	const once = 1 << 32
 	for i := folded.n - 1; i >= 0; i-- {
 		if folded.pc[i] == pc {
-			folded.frames[i] += once
+			folded.frames[i] += layout.Once
 			return true
 		}
 	}
@@ -78,18 +80,19 @@ func foldIn(pc uintptr) bool {
 		return true
 	}
 	location := internLocation(pc)
-	folded.pc[folded.n], folded.frames[folded.n] = pc, uint64(location)+once
+	folded.pc[folded.n], folded.frames[folded.n] = pc, uint64(location)+layout.Once
 	folded.n++
 	return location != 0
 }
 
-// appendFolded returns a block that ends with folded, from a word on.
-func appendFolded(blockType, first uintptr) block {
-	b := appendBlock(blockType, first+uintptr(folded.n))
-	for i := 0; b != 0 && i < folded.n; i++ {
-		b.set(first+uintptr(i), folded.frames[i])
-	}
-	return b
+// addFolded is addBlock for a block that ends with folded, from a word on.
+func addFolded(blockType, first uintptr, hash uint64, fill func(block)) block {
+	return addBlock(blockType, first+uintptr(folded.n), hash, func(b block) {
+		for i, word := range folded.frames[:folded.n] {
+			b.set(first+uintptr(i), word)
+		}
+		fill(b)
+	})
 }
 
 // internLocation stores the names, so that a recording is read without the binary.
@@ -102,7 +105,8 @@ func internLocation(pc uintptr) block {
 	if !f.valid() {
 		return 0
 	}
-	var lines [32 * layout.WordsPerLine]uint64
+	const mostInlined = 32 // few calls are inlined deeper, and the system stack is small
+	var lines [mostInlined * layout.WordsPerLine]uint64
 	n := uintptr(0)
 	for u, frame := newInlineUnwinder(f, pc); frame.valid(); frame = u.next(frame) {
 		// The last is the function that has the frame, and must stay.
@@ -116,13 +120,10 @@ func internLocation(pc uintptr) block {
 	if arena.full.Load() {
 		return 0
 	}
-	b := appendBlock(layout.TypeLocation, layout.LocationLines+n)
-	if b == 0 {
-		return 0
-	}
-	b.set(layout.LocationFrameSize, uint64(funcMaxSPDelta(f)))
-	for i, word := range lines[:n] {
-		b.set(layout.LocationLines+uintptr(i), word)
-	}
-	return publish(b, hash)
+	return addBlock(layout.TypeLocation, layout.LocationLines+n, hash, func(b block) {
+		b.set(layout.LocationFrameSize, uint64(funcMaxSPDelta(f)))
+		for i, word := range lines[:n] {
+			b.set(layout.LocationLines+uintptr(i), word)
+		}
+	})
 }

@@ -9,7 +9,7 @@ import (
 
 // These run on the stack of the goroutine whose container grows, and only while
 // Recording. Packages bytes, strings and internal/runtime/maps reach them
-// through package growths.
+// through packages buffers and tables.
 
 // TimeGrowth returns a timer for a growth to size bytes. Reading the clock costs
 // about as much as a small one, so only some of those are timed.
@@ -20,7 +20,7 @@ func TimeGrowth(size uintptr) (timer uint64) {
 	if size <= small && cheaprand()%oneIn != 0 {
 		return 0
 	}
-	return startTimer()
+	return StartTimer()
 }
 
 // TimeSlice is TimeGrowth for growslice.
@@ -31,12 +31,14 @@ func TimeSlice(oldCap int, size uintptr) (timer uint64) {
 	return TimeGrowth(size)
 }
 
-// TimeBuffer is TimeGrowth for a bytes.Buffer, which grows by appending to nil.
-// That append is not to be counted as well.
+// TimeBuffer is TimeGrowth for a buffer. A bytes.Buffer grows by appending to nil, and
+// that append is not to be counted as well.
 //
 //go:linkname TimeBuffer
-func TimeBuffer(size uintptr) (timer uint64) {
-	getg().presizeObserved.flags |= inBuffer
+func TimeBuffer(size uintptr, appends bool) (timer uint64) {
+	if appends {
+		getg().presizeObserved.flags |= inBuffer
+	}
 	return TimeGrowth(size)
 }
 
@@ -64,11 +66,6 @@ func BufferGrew(timer uint64, oldCap, copied, size int) {
 	recordGrowth(layout.SliceGrowth, timer, uintptr(size), 1, uintptr(copied))
 }
 
-const slotsInGroup = 8
-
-// entrySize leaves out the control byte.
-func entrySize(groupSize uintptr) uintptr { return groupSize/slotsInGroup - 1 }
-
 // MapGrew sees a map of some entries move a number of them to a larger table,
 // or with none to move, get its first group.
 //
@@ -78,12 +75,13 @@ func MapGrew(timer uint64, entries, moved, groupSize uintptr) {
 		recordFirst(layout.MapFirst)
 		return
 	}
-	unit := entrySize(groupSize)
+	const entriesInGroup = 8
+	unit := groupSize/entriesInGroup - 1 // without the entry's control byte
 	recordGrowth(layout.MapGrowth, timer, entries+1, unit, moved*unit)
 }
 
 // First allocations are the most common event by far, so they get a short call
-// stack and a count, and no more.
+// stack and a count, and no more. A regrowth's is long enough to lead out of a library.
 const firstFrames, growthFrames = 8, 32
 
 // The two functions that walk frames are never inlined, so each has one frame to leave out.
@@ -106,7 +104,7 @@ func recordGrowth(kind layout.Kind, timer uint64, size, unit, copied uintptr) {
 
 //go:noinline
 func record(e *event) {
-	hash := core.HashCallers(e.seed(), walkerFrames+growthFrames)
+	hash := core.HashCallers(e.key(), walkerFrames+growthFrames)
 	if b := find(hash); b != 0 && framepointer_enabled {
 		e.countIn(b)
 		return

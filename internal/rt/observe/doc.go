@@ -1,17 +1,16 @@
 // Package observe keeps the metrics, and records and traces growth. It changes no size.
 // With record and trace both off, each of its hooks costs a load and a branch.
 //
-// Its words:
+// Its words, beside those of package layout:
 //
-//	counter    A metric that is always on. Each P has its own, and a reader adds them up.
-//	recording  The counts of one process, in the format of package layout.
-//	arena      The memory that holds the recording. With record=DIR it is a mapped file.
-//	block      One item in the arena: a string, a location, an origin, an event,
-//	           a tally or the collector's counts.
-//	origin     A call stack that starts goroutines.
-//	event      The growths of one kind, at one call stack, to one power of two of size.
-//	tally      One P's counts for an origin or an event that is common.
-//	trace      A line on standard error for each change in a stack.
+//	counter      A metric that is always on. Each P has its own, and a reader adds them up.
+//	arena        The memory that holds the recording. With record=DIR it is a mapped file.
+//	chunk        A part of the arena that is made ready for use at one time.
+//	fingerprint  A hash of a call stack, by which its block is found.
+//	overflow     The event, with no call stack, that counts those that a full arena can't take.
+//	rank         The power of two that a size rounds up to, as an exponent.
+//	timer        The time at which a growth began, and a tag that shows if it was interrupted.
+//	trace        A line on standard error for each change in a stack.
 //
 // Most of what it sees comes from its own hooks in Go's source. The other features tell
 // it the rest, through the functions in entry.go, and know nothing else of it.

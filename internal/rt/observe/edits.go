@@ -7,25 +7,28 @@ import (
 	"github.com/presize-dev/presize/internal/recording"
 )
 
-//go:embed *.go descriptions/*.go endpoint/*.go growths/*.go
+//go:embed *.go buffers/*.go descriptions/*.go endpoint/*.go tables/*.go
 var source embed.FS
 
 // Feature returns the part of the patch that counts, records and traces, for a system.
 func Feature(goos string) patch.Feature {
 	own := patch.Folder{Name: "observe", Prefix: "presizeObserve", Source: source, Dir: "."}
-	growths := patch.Folder{Name: "growths", Prefix: "presizeObserve", Source: source, Dir: "growths"}
+	buffers := patch.Folder{Name: "buffers", Prefix: "presizeObserve", Source: source, Dir: "buffers"}
+	tables := patch.Folder{Name: "tables", Prefix: "presizeObserve", Source: source, Dir: "tables"}
 	endpoint := patch.Folder{Name: "endpoint", Prefix: "presize", Source: source, Dir: "endpoint"}
 	descriptions := patch.Folder{Name: "descriptions", Prefix: "presize", Source: source, Dir: "descriptions"}
-	layout := patch.Folder{Name: "layout", Prefix: "presizeLayout", Source: recording.Source, Dir: "layout"}
+	// These constants are exported, so that net/http/pprof needs no copy of its own.
+	layout := patch.Folder{Name: "layout", Prefix: "PresizeLayout", Source: recording.Source, Dir: "layout"}
+	runtimesLayout := patch.Folder{Name: layout.Name, Prefix: layout.Prefix, In: "runtime"}
 	reader := patch.Folder{Name: "recording", Prefix: "presizeRecording", Source: recording.Source, Dir: "."}
 	return patch.Feature{Name: "observe", Targets: []patch.Target{
 		{ImportPath: "runtime", Patch: runtimePatch, Added: []patch.Folder{own, layout}},
 		{ImportPath: "runtime", Patch: signalPatch(goos)},
 		{ImportPath: "runtime/metrics", Patch: metricsPatch, Added: []patch.Folder{descriptions}},
-		{ImportPath: "internal/runtime/maps", Patch: mapsPatch, Added: []patch.Folder{growths}},
-		{ImportPath: "bytes", Patch: bytesPatch, Added: []patch.Folder{growths}},
-		{ImportPath: "strings", Patch: stringsPatch, Added: []patch.Folder{growths}},
-		{ImportPath: "net/http/pprof", Patch: pprofPatch, Added: []patch.Folder{endpoint, layout, reader}},
+		{ImportPath: "internal/runtime/maps", Patch: mapsPatch, Added: []patch.Folder{tables}},
+		{ImportPath: "bytes", Patch: bytesPatch, Added: []patch.Folder{buffers}},
+		{ImportPath: "strings", Patch: stringsPatch, Added: []patch.Folder{buffers}},
+		{ImportPath: "net/http/pprof", Patch: pprofPatch, Added: []patch.Folder{endpoint, runtimesLayout, reader}},
 	}}
 }
 
@@ -75,7 +78,7 @@ var runtimePatch = patch.Patch{
 			{Anchor: "casgstatus(gp, _Grunning, _Gdead)", After: ifObserving("presizeObserveExit(gp)")},
 		}},
 		{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
-			{Anchor: "old := gp.stack", Before: timed("presizeObserveTimeStack()")},
+			{Anchor: "old := gp.stack", Before: timed("presizeObserveStartTimer()")},
 			{Anchor: "stackfree(old)", After: ifObserving("presizeObserveStackMoved(gp, old.hi-old.lo, timer)")},
 		}},
 		{Name: "growslice", Params: "unsafe.Pointer, int, int, int, *_type", Edits: []patch.Edit{
@@ -133,14 +136,14 @@ var bytesPatch = patch.Patch{Funcs: []patch.Func{
 		},
 		{
 			Anchor: "b.buf = growSlice(b.buf[b.off:], b.off+n)",
-			Before: timed("presizeObserveTimeBuffer(uintptr(max(2*c, m+n)))"),
+			Before: timed("presizeObserveTimeBuffer(uintptr(max(2*c, m+n)), true)"),
 			After:  ifRecording("presizeObserveBufferGrew(timer, c, m, cap(b.buf))"),
 		},
 	}},
 }}
 
 var stringsPatch = patch.Patch{Funcs: []patch.Func{{
-	Name: "Builder.grow", Params: "int", Prologue: timed("presizeObserveTimeGrowth(uintptr(2*cap(b.buf) + n))"),
+	Name: "Builder.grow", Params: "int", Prologue: timed("presizeObserveTimeBuffer(uintptr(2*cap(b.buf)+n), false)"),
 	Edits: []patch.Edit{
 		{Anchor: "b.buf = buf", Before: ifRecording("presizeObserveBufferGrew(timer, cap(b.buf), len(buf), cap(buf))")},
 	},

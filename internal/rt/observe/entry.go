@@ -35,7 +35,7 @@ func Count(counter Counter, delta int64) {
 	releasem(mp)
 }
 
-// HeapRoom is by how much the heap goal is above stock Go's.
+// HeapRoom is the headroom: by how much the heap goal is above stock Go's.
 var HeapRoom atomic.Uint64
 
 // Recording says that a recording is being made. It is set before any code of the

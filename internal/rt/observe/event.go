@@ -22,8 +22,8 @@ const shortStack = 12
 // rank returns the power of two that size rounds up to, as an exponent.
 func rank(size uintptr) uintptr { return uintptr(bits.Len64(uint64(max(size, 1) - 1))) }
 
-// seed starts the hash of e's block.
-func (e *event) seed() uint64 {
+// key is the hash of all that tells e's block from others, but for the call stack.
+func (e *event) key() uint64 {
 	fields := layout.TypeEvent | uint64(e.kind)<<8 | uint64(rank(e.size))<<16 | uint64(e.origin)<<32
 	return core.Stir(fields*core.Golden, e.unit)
 }
@@ -43,15 +43,15 @@ func (e *event) countIn(b block) {
 
 // block finds or adds the block that counts e, under a call stack.
 func (e *event) block(stack callStack) block {
-	seed, hash := e.seed(), stack.known
+	key, hash := e.key(), stack.known
 	if hash == 0 {
-		hash = stack.fingerprint(seed)
+		hash = stack.fingerprint(key)
 	}
 	b := find(hash)
 	shortened := b == 0 && crowded()
 	if shortened {
 		stack.limit = shortStack
-		hash = stack.fingerprint(^seed)
+		hash = stack.fingerprint(^key)
 		b = find(hash)
 	}
 	if b == 0 && !arena.full.Load() {
@@ -71,13 +71,11 @@ func (e *event) newBlock(stack callStack, hash uint64) block {
 	lock(&arena.lock)
 	b := find(hash)
 	if b == 0 && stack.fold() {
-		b = appendFolded(layout.TypeEvent, layout.EventFrames)
-		if b != 0 {
+		b = addFolded(layout.TypeEvent, layout.EventFrames, hash, func(b block) {
 			b.set(layout.EventKind, uint64(e.kind))
 			b.set(layout.EventOrigin, uint64(e.origin))
 			b.set(layout.EventUnit, uint64(e.unit))
-			publish(b, hash)
-		}
+		})
 	}
 	unlock(&arena.lock)
 	return b

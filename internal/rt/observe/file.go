@@ -3,6 +3,7 @@
 package observe
 
 import (
+	"strconv"
 	"sync/atomic"
 
 	"github.com/presize-dev/presize/internal/recording/layout"
@@ -16,11 +17,8 @@ import (
 func mapFile(dir string) (why string) {
 	const readWrite, shared = 2, 1
 	// The name is random, as processes in containers may share a folder and an ID.
-	path := append([]byte(dir), '/')
-	for n, i := rand(), 0; i < 16; n, i = n>>4, i+1 {
-		path = append(path, "0123456789abcdef"[n&15])
-	}
-	path = append(path, layout.Suffix+"\x00"...)
+	const sixteenDigits = 1 << 63
+	path := []byte(dir + "/" + strconv.FormatUint(rand()|sixteenDigits, 16) + layout.Suffix + "\x00")
 
 	file := open(&path[0], readWrite|_O_CREAT|closeOnExec, 0o644)
 	if file < 0 {
@@ -48,7 +46,7 @@ var timesLost atomic.Uint32
 // LostFile runs in the handler of SIGBUS, and reports whether it has dealt with a fault.
 //
 // Touching the arena faults if someone has cut its file short, or if the disk has no
-// room for a page. Plain memory then takes the file's place, so that the instruction
+// space for a page. Plain memory then takes the file's place, so that the instruction
 // and any others under way can finish, and recording stops. The file keeps what it had.
 func LostFile(address uintptr) bool {
 	if !arena.isFile || address-arena.base >= arena.capacity {

@@ -11,7 +11,7 @@ var recorder struct {
 	began, clockCost int64
 	lastTick         atomic.Int64
 
-	// overflow counts, for each kind, the events that there was no room for.
+	// overflow counts, for each kind, the events that there was no space for.
 	overflow [layout.Kinds]block
 
 	collector block
@@ -51,18 +51,18 @@ func StartRecording() {
 }
 
 func addFirstBlocks() {
+	const noHash = 0 // for blocks that are never looked up
 	lock(&arena.lock)
 	if len(argslice) > 0 {
 		header.set(layout.HeadProgram, uint64(internString(argslice[0])))
 	}
 	header.set(layout.HeadGoVersion, uint64(internString(buildVersion)))
 	for kind := range layout.Kinds {
-		b := appendBlock(layout.TypeEvent, layout.EventFrames)
-		b.set(layout.EventKind, uint64(kind))
-		recorder.overflow[kind] = publish(b, core.Stir(layout.TypeEvent, uintptr(b)))
+		recorder.overflow[kind] = addBlock(layout.TypeEvent, layout.EventFrames, noHash, func(b block) {
+			b.set(layout.EventKind, uint64(kind))
+		})
 	}
-	b := appendBlock(layout.TypeCollector, layout.CollectorWords)
-	recorder.collector = publish(b, core.Stir(layout.TypeCollector, 0))
+	recorder.collector = addBlock(layout.TypeCollector, layout.CollectorWords, noHash, func(block) {})
 	unlock(&arena.lock)
 }
 
@@ -78,7 +78,7 @@ func Collected() {
 // Tick brings the header up to date, if that is due or forced. sysmon calls it whenever
 // it wakes, so recording needs no goroutine or thread of its own.
 func Tick(forced bool) {
-	const period = 20e6
+	const period = 20e6 // nanoseconds: twice the longest that sysmon sleeps in a busy program
 	now, last := nanotime(), recorder.lastTick.Load()
 	due := forced || now-last >= period
 	if !due || !recorder.lastTick.CompareAndSwap(last, now) {

@@ -6,6 +6,7 @@ import (
 )
 
 // This file lists all that observe uses of package runtime. It is left out of the patch.
+// The tests give its functions bodies, and so stand in for the runtime.
 
 type (
 	g struct {
@@ -15,6 +16,7 @@ type (
 		goid            uint64
 		gopc, startpc   uintptr
 		presizeObserved State
+		calls           []uintptr // its call stack, which only a test has
 	}
 
 	m struct {
@@ -39,10 +41,7 @@ type (
 
 	unwinder struct {
 		frame struct{ pc uintptr }
-		init  func(*g, uint8)
-		valid func() bool
-		next  func()
-		symPC func() uintptr
+		calls []uintptr // the rest of the call stack, which only a test has
 	}
 
 	inlineFrame    struct{ valid func() bool }
@@ -53,7 +52,19 @@ type (
 	}
 )
 
-func (puintptr) ptr() *p { return nil }
+func (pp puintptr) ptr() *p { return (*p)(unsafe.Add(nil, pp)) }
+
+func (u *unwinder) init(gp *g, _ uint8) { u.moveTo(gp.calls) }
+func (u *unwinder) next()               { u.moveTo(u.calls[1:]) }
+func (u *unwinder) valid() bool         { return len(u.calls) > 0 }
+func (u *unwinder) symPC() uintptr      { return u.frame.pc }
+
+func (u *unwinder) moveTo(calls []uintptr) {
+	u.calls = calls
+	if u.valid() {
+		u.frame.pc = calls[0]
+	}
+}
 
 const _O_CREAT, _PROT_READ, _PROT_WRITE, _MAP_FIXED, _MAP_ANON, _MAP_PRIVATE = 1, 2, 4, 8, 16, 32
 

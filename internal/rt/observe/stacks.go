@@ -39,7 +39,7 @@ func Spawn(gp, parent *g) {
 }
 
 // originOf returns the block for the call stack by which parent is starting gp,
-// or none if there is no room for it.
+// or none if there is no space for it.
 func originOf(gp, parent *g) block {
 	const ownFrames = 2 // systemstack and newproc
 	calls := callStack{gp: parent, limit: ownFrames + shortStack, framePointers: true}
@@ -60,22 +60,14 @@ func originOf(gp, parent *g) block {
 	if b == 0 {
 		folded.n = 0
 		if onOwnStack && calls.fold() || !onOwnStack && foldIn(gp.gopc-1) {
-			b = newOrigin(gp.startpc, hash)
+			function := uint64(internLocation(gp.startpc))
+			b = addFolded(layout.TypeOrigin, layout.OriginFrames, hash, func(b block) {
+				b.set(layout.OriginFunction, function)
+			})
 		}
 	}
 	unlock(&arena.lock)
 	return b
-}
-
-// newOrigin adds one whose call stack is in folded.
-func newOrigin(startPC uintptr, hash uint64) block {
-	function := internLocation(startPC)
-	b := appendFolded(layout.TypeOrigin, layout.OriginFrames)
-	if b == 0 {
-		return 0
-	}
-	b.set(layout.OriginFunction, uint64(function))
-	return publish(b, hash)
 }
 
 // Run sees a goroutine that is about to run, and has been given its stack.
@@ -115,9 +107,6 @@ func Exit(gp *g) {
 		traceStack("release", gp, gp.startpc, s.stackSize(), 0)
 	}
 }
-
-// TimeStack starts the timer for a call of copystack.
-func TimeStack() (timer uint64) { return startTimer() }
 
 // slotMoved traces a move that is neither growth nor shrinking.
 func slotMoved(gp *g, from, to uintptr) {
@@ -161,8 +150,9 @@ func StackMoved(gp *g, from uintptr, timer uint64) {
 	}
 	s.size = stackRank(to)
 	if Recording {
+		const everyFrame = 1 << 30 // more than fit in a stack
 		// Only a growth is sure to have stopped in a prologue.
-		e.countIn(e.block(callStack{gp: gp, limit: 1 << 30, inPrologue: grew, framePointers: grew}))
+		e.countIn(e.block(callStack{gp: gp, limit: everyFrame, inPrologue: grew, framePointers: grew}))
 		s.countSize()
 	}
 }

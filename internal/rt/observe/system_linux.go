@@ -33,7 +33,7 @@ func systemCalls() (calls callNumbers, known bool) {
 }
 
 // lengthen makes an empty file up to a length long, and returns what it reached. The file
-// is one hole, which takes no room on the disk.
+// is one hole, which takes no space on the disk.
 func lengthen(file int32, length uintptr) (reached uintptr) {
 	calls, known := systemCalls()
 	if !known {
@@ -52,7 +52,7 @@ func lengthen(file int32, length uintptr) (reached uintptr) {
 	return length
 }
 
-// claimDisk reports whether the disk has room for a part of the mapped file. A kernel
+// claimDisk reports whether the disk has space for a part of the mapped file. A kernel
 // before 5.14 doesn't know the request, and there a full disk is left to LostFile.
 func claimDisk(address, size uintptr) bool {
 	const populateWrite, wouldFault = 23, 14

@@ -5,7 +5,8 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// A P counts about this many times in a block itself, before it makes a tally for it.
+// A P counts about this many times in a block itself, before it makes a tally for it. Rarer
+// counts don't contend, and are not worth the space.
 const tallyAfter = 256
 
 // local returns where this P should add to b's counters, which end before a word. The
@@ -20,7 +21,7 @@ func (b block) local(end uintptr) block {
 	}
 	hash := core.Stir(core.Stir(layout.TypeTally, uintptr(b)), uintptr(pp))
 	tally := find(hash)
-	if tally == 0 && cheaprand()%tallyAfter == 0 && hasRoomForTallies() {
+	if tally == 0 && cheaprand()%tallyAfter == 0 && hasSpaceForTallies() {
 		systemstack(func() { tally = newTally(b, end, hash) })
 	}
 	if tally == 0 {
@@ -29,8 +30,8 @@ func (b block) local(end uintptr) block {
 	return tally + layout.TallyShift*layout.WordSize
 }
 
-// hasRoomForTallies keeps most of the arena for call stacks, however many Ps there are.
-func hasRoomForTallies() bool {
+// hasSpaceForTallies keeps most of the arena for call stacks, however many Ps there are.
+func hasSpaceForTallies() bool {
 	return !arena.full.Load() && header.word(layout.HeadUsed).Load() < layout.MaxSize/2
 }
 
@@ -38,11 +39,8 @@ func newTally(of block, end uintptr, hash uint64) block {
 	lock(&arena.lock)
 	tally := find(hash)
 	if tally == 0 {
-		tally = appendBlock(layout.TypeTally, layout.TallyShift+end+layout.TallyPadding)
-		if tally != 0 {
-			tally.set(layout.TallyOf, uint64(of))
-			publish(tally, hash)
-		}
+		words := layout.TallyShift + end + layout.TallyPadding
+		tally = addBlock(layout.TypeTally, words, hash, func(b block) { b.set(layout.TallyOf, uint64(of)) })
 	}
 	unlock(&arena.lock)
 	return tally

@@ -1,21 +1,24 @@
 package observe
 
-import "unsafe"
+import (
+	"strconv"
+	"strings"
+	"unsafe"
+)
+
+// With a name of this length, a line is within the 512 bytes that any pipe takes in one piece.
+const longestName = 250
 
 // A line is built whole and written at once, so that it can't mix with others.
 type line struct {
 	n     int
-	bytes [400]byte
+	bytes [longestName + 150]byte // the rest of a line takes less than that
 }
 
 func (l *line) text(s string) { l.n += copy(l.bytes[l.n:], s) }
 
-func (l *line) number(n uint64) {
-	if n >= 10 {
-		l.number(n / 10)
-	}
-	l.text("0123456789"[n%10:][:1])
-}
+// number appends in place, since the numbers come before the name and so always fit.
+func (l *line) number(n uint64) { l.n = len(strconv.AppendUint(l.bytes[:l.n], n, 10)) }
 
 func (l *line) size(bytes uintptr) {
 	if bytes%(1<<10) != 0 {
@@ -29,7 +32,6 @@ func (l *line) size(bytes uintptr) {
 
 // traceStack writes the line for a change in the size of gp's stack.
 func traceStack(verb string, gp *g, pc, from, to uintptr) {
-	const longestName = 250
 	name := funcname(findfunc(pc))
 	used := gp.stack.hi - gp.sched.sp
 	if to == 0 {
@@ -55,11 +57,9 @@ func traceStack(verb string, gp *g, pc, from, to uintptr) {
 // stoppedAt returns a place in the function that needs more stack or, for a
 // goroutine that waits, in the one that called the runtime to do so.
 func stoppedAt(gp *g, grew bool) uintptr {
-	const own = "runtime."
 	var u unwinder
 	for u.init(gp, unwindSilentErrors); !grew && u.valid(); u.next() {
-		name := funcname(findfunc(u.frame.pc))
-		if len(name) < len(own) || name[:len(own)] != own {
+		if !strings.HasPrefix(funcname(findfunc(u.frame.pc)), "runtime.") {
 			return u.frame.pc
 		}
 	}

@@ -15,7 +15,7 @@ import (
 var rules string
 
 //go:linkname snapshot runtime.presizeObserveSnapshot
-func snapshot() []byte
+func snapshot() (data []byte, words []int64)
 
 //go:linkname settingsLine runtime.presizeObserveSettingsLine
 func settingsLine() string
@@ -38,9 +38,9 @@ func Serve(name string, w http.ResponseWriter, r *http.Request) bool {
 // serveGrowth answers with the growth so far as a pprof profile, or with that of the
 // next ?seconds=N, or with the recording itself for ?recording=1.
 func serveGrowth(w http.ResponseWriter, r *http.Request) {
-	data := snapshot()
+	data, words := snapshot()
 	if data == nil {
-		fail(w, http.StatusNotFound, "not recording: start the program with PRESIZE=record=1")
+		serveError(w, http.StatusNotFound, "not recording: start the program with PRESIZE=record=1")
 		return
 	}
 	w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -49,48 +49,26 @@ func serveGrowth(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write(data) // the client has gone
 		return
 	}
-	rec, err := recording.Decode(data)
-	if value := r.FormValue("seconds"); value != "" && err == nil {
-		seconds, bad := strconv.ParseInt(value, 10, 32)
-		if bad != nil || seconds <= 0 {
-			fail(w, http.StatusBadRequest, "seconds must be a whole number above zero")
+	events, wallNanos := recording.Read(data, words)
+	if value := r.FormValue("seconds"); value != "" {
+		seconds, err := strconv.ParseInt(value, 10, 32)
+		if err != nil || seconds <= 0 {
+			serveError(w, http.StatusBadRequest, "seconds must be a whole number above zero")
 			return
 		}
-		if !wait(w, r, time.Duration(seconds)*time.Second) {
+		configureWriteDeadline(w, r, float64(seconds))
+		sleep(r, time.Duration(seconds)*time.Second)
+		data, words = snapshot()
+		if data == nil || r.Context().Err() != nil {
+			serveError(w, http.StatusInternalServerError, "the recording or the request ended early")
 			return
 		}
-		earlier := rec
-		rec, err = recording.Decode(snapshot())
-		if err == nil {
-			rec.Subtract(earlier)
-		}
-	}
-	if err != nil {
-		fail(w, http.StatusInternalServerError, err.Error())
-		return
+		later, laterNanos := recording.Read(data, words)
+		recording.Subtract(later, events)
+		events, wallNanos = later, laterNanos-wallNanos
 	}
 	w.Header().Set("Content-Disposition", `attachment; filename="growth"`)
 	builder := recording.ProfileBuilder{Rules: recording.ParseRules(rules)}
-	rec.DropScrapes()
-	builder.Add(rec)
+	builder.AddEvents(recording.WithoutScrapes(events), wallNanos)
 	_ = builder.Profile().Write(w)
-}
-
-// wait reports whether the client is still there afterwards.
-func wait(w http.ResponseWriter, r *http.Request, d time.Duration) bool {
-	if server, ok := r.Context().Value(http.ServerContextKey).(*http.Server); ok && server.WriteTimeout > 0 {
-		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(d + server.WriteTimeout))
-	}
-	select {
-	case <-time.After(d):
-		return true
-	case <-r.Context().Done():
-		return false
-	}
-}
-
-func fail(w http.ResponseWriter, status int, message string) {
-	// With this header, go tool pprof shows the message.
-	w.Header().Set("X-Go-Pprof", "1")
-	http.Error(w, message, status)
 }
