@@ -34,10 +34,9 @@ func Decode(data []byte) (*Recording, error) {
 		return nil, errDamaged
 	}
 	r := reader{words: words}
-	r.limitFrameSizes()
 	rec := &Recording{Events: r.read(data)}
 	r.readHeader(rec)
-	r.readCounts(rec)
+	r.readDetails(rec)
 	return rec, nil
 }
 
@@ -74,17 +73,6 @@ func usedWords(data []byte) ([]int64, error) {
 	return words, nil
 }
 
-// limitFrameSizes keeps a frame's bytes from overflowing, however often it repeats.
-func (r *reader) limitFrameSizes() {
-	const largestFrame = 1 << 31 // the runtime keeps a frame's size in an int32
-	r.words[layout.HeadCallBytes] = min(r.words[layout.HeadCallBytes], layout.WordSize)
-	for _, block := range r.blocks {
-		if typeOf(block) == layout.TypeLocation {
-			block[layout.LocationFrameSize] = min(block[layout.LocationFrameSize], largestFrame)
-		}
-	}
-}
-
 func (r *reader) readHeader(rec *Recording) {
 	head := r.words
 	flags := head[layout.HeadFlags]
@@ -98,12 +86,20 @@ func (r *reader) readHeader(rec *Recording) {
 	rec.Held, rec.PeakHeld = head[layout.HeadHeld], head[layout.HeadPeakHeld]
 }
 
-// readCounts adds those of the origins and of the collector, which no profile shows.
-func (r *reader) readCounts(rec *Recording) {
+// readDetails adds all that no profile shows.
+func (r *reader) readDetails(rec *Recording) {
 	for at, block := range r.blocks {
 		switch typeOf(block) {
+		case layout.TypeEvent:
+			e := &rec.Events[r.events[at]]
+			e.Unit = block[layout.EventUnit]
+			r.sizeFrames(e.Stack, block[layout.EventFrames:])
 		case layout.TypeOrigin:
 			origin := r.origins[at]
+			r.sizeFrames(origin.Stack, block[layout.OriginFrames:])
+			if location := block[layout.OriginFunction]; r.locations[location] != nil {
+				origin.Function.Size = r.frameSize(location)
+			}
 			origin.Learnt = block[layout.OriginLearnt]
 			origin.addCounts(block)
 			rec.Origins = append(rec.Origins, origin)
@@ -122,6 +118,29 @@ func (r *reader) readCounts(rec *Recording) {
 			origin.Sizes[i] = max(count, 0)
 		}
 	}
+}
+
+// sizeFrames fills in how much of a stack each frame takes. Of a location's frames, all but the
+// last were inlined.
+func (r *reader) sizeFrames(stack []Frame, folded []int64) {
+	callBytes := min(r.words[layout.HeadCallBytes], layout.WordSize)
+	for _, word := range folded {
+		location := word % layout.Once
+		frames := stack[:len(r.locations[location])]
+		stack = stack[len(frames):]
+		for i := range frames {
+			frames[i].Repeats, frames[i].Inlined = word/layout.Once, i < len(frames)-1
+		}
+		own := &frames[len(frames)-1]
+		own.Size = r.frameSize(location)
+		own.Bytes = (own.Size + callBytes) * own.Repeats
+	}
+}
+
+// frameSize is limited, so that a frame's bytes can't overflow however often it repeats.
+func (r *reader) frameSize(location int64) int64 {
+	const largestFrame = 1 << 31 // the runtime keeps a frame's size in an int32
+	return min(r.words[location/layout.WordSize+layout.LocationFrameSize], largestFrame)
 }
 
 func (o *Origin) addCounts(counts []int64) {

@@ -2,7 +2,6 @@ package recording
 
 import (
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/google/pprof/profile"
@@ -25,104 +24,65 @@ var growthKinds = []layout.Kind{layout.StackGrowth, layout.SliceGrowth, layout.M
 
 const firstCopiedType = int(layout.SliceSkip)
 
-// A ProfileBuilder merges recordings into a pprof profile.
-type ProfileBuilder struct {
-	Rules Rules
-
-	profile   *profile.Profile
-	functions map[[2]string]*profile.Function
-	locations map[place]*profile.Location
-	samples   map[string]*profile.Sample
-}
-
-type place struct {
-	function, file string
-	line           int64
-}
-
-// Profile returns what has been added.
-func (b *ProfileBuilder) Profile() *profile.Profile {
-	if b.profile != nil {
-		return b.profile
-	}
-	b.profile = &profile.Profile{
-		TimeNanos:  time.Now().UnixNano(),
-		PeriodType: &profile.ValueType{Type: "growths", Unit: "count"},
-		Period:     1,
+// Profile returns the events of some time as a pprof profile.
+func Profile(events []Event, wallNanos int64, rules Rules) *profile.Profile {
+	p := &profile.Profile{
+		TimeNanos:     time.Now().UnixNano(),
+		DurationNanos: wallNanos,
+		PeriodType:    &profile.ValueType{Type: "growths", Unit: "count"},
+		Period:        1,
 		// With this, pprof doesn't look for a binary to find the names in.
 		Mapping: []*profile.Mapping{{ID: 1, HasFunctions: true, HasFilenames: true, HasLineNumbers: true}},
 	}
 	for _, t := range sampleTypes {
-		b.profile.SampleType = append(b.profile.SampleType, &profile.ValueType{Type: t[0], Unit: t[1]})
+		p.SampleType = append(p.SampleType, &profile.ValueType{Type: t[0], Unit: t[1]})
 	}
-	b.functions = map[[2]string]*profile.Function{}
-	b.locations = map[place]*profile.Location{}
-	b.samples = map[string]*profile.Sample{}
-	return b.profile
-}
-
-// AddEvents merges in the events of some time. The growth of a stack has its site as its
-// outermost frame.
-func (b *ProfileBuilder) AddEvents(events []Event, wallNanos int64) {
-	b.Profile().DurationNanos += wallNanos
-	for i := range events {
-		e := &events[i]
-		if e.Count == 0 && e.Nanos == 0 || e.Kind >= layout.SliceSkip {
+	locations := map[Frame]*profile.Location{}
+	for _, e := range events {
+		if e.Kind >= layout.SliceSkip {
 			continue
 		}
-		isGoexit := func(f Frame) bool { return f.Function == "runtime.goexit" }
-		stack := slices.DeleteFunc(slices.Clone(b.Rules.Blamed(e)), isGoexit)
-		if len(stack) == 0 {
-			stack = []Frame{{Function: "(call stack left out)"}}
+		sample := &profile.Sample{Value: e.sampleValues()}
+		for _, frame := range rules.sampleStack(&e) {
+			if locations[frame] == nil {
+				locations[frame] = addLocation(p, frame)
+			}
+			sample.Location = append(sample.Location, locations[frame])
 		}
-		if e.Origin != nil {
-			stack = append(stack, b.Rules.Site(e.Origin))
-		}
-		values := b.sample(stack).Value
-		values[e.Kind] += e.Count
-		if i := slices.Index(growthKinds, e.Kind); i >= 0 {
-			values[firstCopiedType+i] += e.Copied
-			values[len(values)-1] += e.Nanos
-		}
+		p.Sample = append(p.Sample, sample)
 	}
+	// Merging makes one of all that is equal, and drops samples of nothing. It can't fail for one profile.
+	p, _ = profile.Merge([]*profile.Profile{p})
+	return p
 }
 
-func (b *ProfileBuilder) sample(stack []Frame) *profile.Sample {
-	locations := make([]*profile.Location, len(stack))
-	var key []byte
-	for i, frame := range stack {
-		locations[i] = b.location(frame)
-		key = append(strconv.AppendUint(key, locations[i].ID, 36), ' ')
+func (e *Event) sampleValues() []int64 {
+	values := make([]int64, len(sampleTypes))
+	values[e.Kind] = e.Count
+	if i := slices.Index(growthKinds, e.Kind); i >= 0 {
+		values[firstCopiedType+i], values[len(values)-1] = e.Copied, e.Nanos
 	}
-	s := b.samples[string(key)]
-	if s == nil {
-		s = &profile.Sample{Location: locations, Value: make([]int64, len(sampleTypes))}
-		b.samples[string(key)] = s
-		b.profile.Sample = append(b.profile.Sample, s)
-	}
-	return s
+	return values
 }
 
-func (b *ProfileBuilder) location(frame Frame) *profile.Location {
-	at := place{frame.Function, frame.File, frame.Line}
-	if l := b.locations[at]; l != nil {
-		return l
+// sampleStack gives the growth of a stack its site as its outermost frame.
+func (r Rules) sampleStack(e *Event) []Frame {
+	isGoexit := func(f Frame) bool { return f.Function == "runtime.goexit" }
+	stack := slices.DeleteFunc(slices.Clone(r.Blamed(e)), isGoexit)
+	if len(stack) == 0 {
+		stack = []Frame{{Function: "(call stack left out)"}}
 	}
-	name := [2]string{frame.Function, frame.File}
-	f := b.functions[name]
-	if f == nil {
-		f = &profile.Function{
-			ID: uint64(len(b.functions) + 1), Name: frame.Function, SystemName: frame.Function, Filename: frame.File,
-		}
-		b.functions[name] = f
-		b.profile.Function = append(b.profile.Function, f)
+	if e.Origin != nil {
+		stack = append(stack, r.Site(e.Origin))
 	}
-	l := &profile.Location{
-		ID:      uint64(len(b.locations) + 1),
-		Mapping: b.profile.Mapping[0],
-		Line:    []profile.Line{{Function: f, Line: frame.Line}},
-	}
-	b.locations[at] = l
-	b.profile.Location = append(b.profile.Location, l)
-	return l
+	return stack
+}
+
+func addLocation(p *profile.Profile, frame Frame) *profile.Location {
+	id := uint64(len(p.Location) + 1)
+	function := &profile.Function{ID: id, Name: frame.Function, SystemName: frame.Function, Filename: frame.File}
+	line := profile.Line{Function: function, Line: frame.Line}
+	location := &profile.Location{ID: id, Mapping: p.Mapping[0], Line: []profile.Line{line}}
+	p.Function, p.Location = append(p.Function, function), append(p.Location, location)
+	return location
 }

@@ -65,30 +65,17 @@ func (r *reader) read(data []byte) (events []Event) {
 
 func (r *reader) location(block []int64) (frames []Frame) {
 	for line := range slices.Chunk(block[layout.LocationLines:], layout.WordsPerLine) {
-		frame := Frame{Function: r.strings[line[0]], File: r.strings[line[1]], Line: line[2], Inlined: true}
-		frames = append(frames, frame)
+		frames = append(frames, Frame{Function: r.strings[line[0]], File: r.strings[line[1]], Line: line[2]})
 	}
-	own := &frames[len(frames)-1]
-	own.Size, own.Inlined = block[layout.LocationFrameSize], false
 	return frames
 }
 
 func (r *reader) stack(folded []int64) []Frame {
-	count := 0
-	for _, word := range folded {
-		count += len(r.locations[word%layout.Once])
+	locations := make([][]Frame, len(folded))
+	for i, word := range folded {
+		locations[i] = r.locations[word%layout.Once]
 	}
-	stack := slices.Grow([]Frame(nil), count) // call stacks take most of the memory, so none is spare
-	for _, word := range folded {
-		for _, frame := range r.locations[word%layout.Once] {
-			frame.Repeats = word / layout.Once
-			if !frame.Inlined {
-				frame.Bytes = (frame.Size + r.words[layout.HeadCallBytes]) * frame.Repeats
-			}
-			stack = append(stack, frame)
-		}
-	}
-	return stack
+	return slices.Concat(locations...)
 }
 
 func (r *reader) event(block []int64) Event {
@@ -96,7 +83,6 @@ func (r *reader) event(block []int64) Event {
 		Kind:    layout.Kind(block[layout.EventKind]),
 		Origin:  r.origins[block[layout.EventOrigin]],
 		Stack:   r.stack(block[layout.EventFrames:]),
-		Unit:    block[layout.EventUnit],
 		Largest: block[layout.EventLargest],
 	}
 	e.addCounts(block)

@@ -20,6 +20,3 @@ type Recording struct {
 
 // DropScrapes removes the events that WithoutScrapes does.
 func (r *Recording) DropScrapes() { r.Events = WithoutScrapes(r.Events) }
-
-// Add merges in a recording.
-func (b *ProfileBuilder) Add(r *Recording) { b.AddEvents(r.Events, r.WallNanos) }

@@ -8,10 +8,6 @@ import (
 )
 
 // Rules say which code only acts for its caller, and so is not to blame for growth.
-//
-// They are data, because this package is part of the patch: a change to it makes
-// every user compile everything again. Package blame has the values, and the linker
-// hands them to a patched program as text.
 type Rules struct {
 	// Containers are prefixes of the functions that grow a container for their caller.
 	Containers []string

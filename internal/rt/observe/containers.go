@@ -23,14 +23,6 @@ func TimeGrowth(size uintptr) (timer uint64) {
 	return StartTimer()
 }
 
-// TimeSlice is TimeGrowth for growslice.
-func TimeSlice(oldCap int, size uintptr) (timer uint64) {
-	if oldCap == 0 {
-		return 0
-	}
-	return TimeGrowth(size)
-}
-
 // TimeBuffer is TimeGrowth for a buffer. A bytes.Buffer grows by appending to nil, and
 // that append is not to be counted as well.
 //
@@ -84,48 +76,29 @@ func MapGrew(timer uint64, entries, moved, groupSize uintptr) {
 // stack and a count, and no more. A regrowth's is long enough to lead out of a library.
 const firstFrames, growthFrames = 8, 32
 
-// The two functions that walk frames are never inlined, so each has one frame to leave out.
-const walkerFrames = 1
-
-//go:noinline
-func recordFirst(kind layout.Kind) {
-	hash := core.HashCallers(uint64(kind)*core.Golden, walkerFrames+firstFrames)
-	if b := find(hash); b != 0 && framepointer_enabled {
-		b.local(layout.EventKind).add(layout.EventCount, 1)
-		return
-	}
-	recordSlowly(&event{kind: kind, count: 1, nanos: untimed}, hash, firstFrames)
-}
+func recordFirst(kind layout.Kind) { record(&event{kind: kind, count: 1, nanos: untimed}, firstFrames) }
 
 func recordGrowth(kind layout.Kind, timer uint64, size, unit, copied uintptr) {
 	nanos := stopTimer(timer, max(size, copied))
-	record(&event{kind: kind, count: 1, size: size, unit: unit, copied: copied, nanos: nanos})
+	record(&event{kind: kind, count: 1, size: size, unit: unit, copied: copied, nanos: nanos}, growthFrames)
 }
 
-//go:noinline
-func record(e *event) {
-	hash := core.HashCallers(e.key(), walkerFrames+growthFrames)
-	if b := find(hash); b != 0 && framepointer_enabled {
-		e.countIn(b)
-		return
-	}
-	recordSlowly(e, hash, growthFrames)
-}
-
-// recordSlowly is for a call stack that is new, or that only the unwinder can tell.
+// record counts e under so many of the caller's frames. It is never inlined, so it has one of its own to add.
 //
 //go:noinline
-func recordSlowly(e *event, hash uint64, frames int) {
-	// The runtime's own containers grow on the system stack, or under its locks.
-	gp := getg()
-	if gp != gp.m.curg || gp.m.locks != 0 {
-		return
-	}
-	// The unwinder starts further in than the frame pointers did, at systemstack and
-	// at this function.
-	stack := callStack{gp: gp, limit: 2 + walkerFrames + frames, framePointers: true}
+func record(e *event, frames int) {
+	var hash uint64
 	if framepointer_enabled {
-		stack.known = hash
+		hash = core.HashCallers(e.key(), 1+frames)
+		if b := find(hash); b != 0 {
+			e.countIn(b)
+			return
+		}
 	}
-	systemstack(func() { e.countIn(e.block(stack)) })
+	// The runtime's own containers grow on the system stack, or under its locks.
+	if gp := getg(); gp == gp.m.curg && gp.m.locks == 0 {
+		// The unwinder starts one frame further in than the frame pointers did, at systemstack.
+		stack := callStack{gp: gp, limit: 2 + frames, framePointers: true, known: hash}
+		systemstack(func() { e.countIn(e.block(stack)) })
+	}
 }

@@ -82,7 +82,10 @@ var runtimePatch = patch.Patch{
 			{Anchor: "stackfree(old)", After: ifObserving("presizeObserveStackMoved(gp, old.hi-old.lo, timer)")},
 		}},
 		{Name: "growslice", Params: "unsafe.Pointer, int, int, int, *_type", Edits: []patch.Edit{
-			{Anchor: "var p unsafe.Pointer", Before: timed("presizeObserveTimeSlice(oldCap, capmem)")},
+			{
+				Anchor: "var p unsafe.Pointer",
+				Before: "var timer uint64; " + ifRecording("if oldCap > 0 { timer = presizeObserveTimeGrowth(capmem) }"),
+			},
 			{
 				Anchor: "memmove(p, oldPtr, lenmem)",
 				After:  ifRecording("presizeObserveSliceGrew(timer, oldPtr, oldCap, et.Size_, lenmem, capmem)"),
@@ -153,5 +156,8 @@ var stringsPatch = patch.Patch{Funcs: []patch.Func{{
 // a program's own mux.
 var pprofPatch = patch.Patch{Funcs: []patch.Func{{
 	Name: "handler.ServeHTTP", Params: "http.ResponseWriter, *http.Request",
-	Prologue: `if pprof.Lookup(string(name)) == nil && presizeServe(string(name), w, r) { return }`,
+	Edits: []patch.Edit{{
+		Anchor: `w.Header().Set("X-Content-Type-Options", "nosniff")`,
+		After:  "if pprof.Lookup(string(name)) == nil && presizeServe(string(name), w, r) { return }",
+	}},
 }}}

@@ -79,5 +79,6 @@ func Unpacking(goroutine unsafe.Pointer) { (*g)(goroutine).presizeObserved.flags
 // Skipped is told, while Recording, of a container of the current goroutine that skips to
 // a size. That spares it some regrowths, and the bytes that those would have copied.
 func Skipped(kind layout.Kind, size, unit, regrowths, copied uintptr) {
-	record(&event{kind: kind, count: int64(regrowths), size: size, unit: unit, copied: copied, nanos: untimed})
+	e := event{kind: kind, count: int64(regrowths), size: size, unit: unit, copied: copied, nanos: untimed}
+	record(&e, growthFrames)
 }

@@ -7,93 +7,41 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// A metric is one of those that are added to runtime/metrics.
-type metric struct {
-	name, description string
-	cumulative        bool
-	read              func() uint64
-}
-
-// allMetrics is in the order of their names, as metrics.All must be.
-func allMetrics() []metric {
-	return []metric{
-		{
-			name:        "/presize/budget/limit:bytes",
-			description: "The most memory that stacks may hold beyond what stock Go would.",
-			read:        func() uint64 { return uint64(core.Budget()) },
-		},
-		{
-			name:        "/presize/budget/used:bytes",
-			description: "How much of the budget is charged now.",
-			read:        func() uint64 { return uint64(core.Charged()) },
-		},
-		{
-			name:        "/presize/containers/skipped:growths",
-			description: "Growths of maps and slices that have skipped ahead to a learnt size.",
-			cumulative:  true,
-			read:        Skips.total,
-		},
-		{
-			name:        "/presize/enabled:boolean",
-			description: "0 if presize is off, otherwise 1. The settings at the start were " + SettingsLine(),
-			read:        isEnabled,
-		},
-		{
-			name:        "/presize/heap/room:bytes",
-			description: "By how much the setting heap has raised the heap goal that GOGC gives.",
-			read:        HeapRoom.Load,
-		},
-		{
-			name:        "/presize/stacks/avoided:copies",
-			description: "Doublings of stacks that learnt sizes have skipped. Each is at most one copy avoided.",
-			cumulative:  true,
-			read:        Doublings.total,
-		},
-		{
-			name:        "/presize/stacks/packed:goroutines",
-			description: "Goroutines that are packed now.",
-			read:        Packed.total,
-		},
-		{
-			name:        "/presize/stacks/refused:goroutines",
-			description: "Goroutines that did not start on their learnt size, for want of budget.",
-			cumulative:  true,
-			read:        Refused.total,
-		},
-		{
-			name:        "/presize/stacks/saved:bytes",
-			description: "Stack memory that packing is saving now.",
-			read:        Saved.total,
-		},
-		{
-			name:        "/presize/stacks/sized:goroutines",
-			description: "Goroutines that have started on a learnt size.",
-			cumulative:  true,
-			read:        Sized.total,
-		},
-		{
-			name:        "/presize/stacks/unpacked:goroutines",
-			description: "Wakings of packed goroutines.",
-			cumulative:  true,
-			read:        Unpacked.total,
-		},
-	}
+// ForEachMetric visits those that are added to runtime/metrics. That is in the order of their
+// names, as metrics.All must be.
+//
+//go:linkname ForEachMetric
+func ForEachMetric(visit func(name string, cumulative bool, read func() uint64, description string)) {
+	const gauge, counter = false, true
+	visit("/presize/budget/limit:bytes", gauge, func() uint64 { return uint64(core.Budget()) },
+		"The most memory that stacks may hold beyond what stock Go would.")
+	visit("/presize/budget/used:bytes", gauge, func() uint64 { return uint64(core.Charged()) },
+		"How much of the budget is charged now.")
+	visit("/presize/containers/skipped:growths", counter, Skips.total,
+		"Growths of maps and slices that have skipped ahead to a learnt size.")
+	visit("/presize/enabled:boolean", gauge, isEnabled,
+		"0 if presize is off, otherwise 1. The settings at the start were "+SettingsLine())
+	visit("/presize/heap/room:bytes", gauge, HeapRoom.Load,
+		"By how much the setting heap has raised the heap goal that GOGC gives.")
+	visit("/presize/stacks/avoided:copies", counter, Doublings.total,
+		"Doublings of stacks that learnt sizes have skipped. Each is at most one copy avoided.")
+	visit("/presize/stacks/packed:goroutines", gauge, Packed.total,
+		"Goroutines that are packed now.")
+	visit("/presize/stacks/refused:goroutines", counter, Refused.total,
+		"Goroutines that did not start on their learnt size, for want of budget.")
+	visit("/presize/stacks/saved:bytes", gauge, Saved.total,
+		"Stack memory that packing is saving now.")
+	visit("/presize/stacks/sized:goroutines", counter, Sized.total,
+		"Goroutines that have started on a learnt size.")
+	visit("/presize/stacks/unpacked:goroutines", counter, Unpacked.total,
+		"Wakings of packed goroutines.")
 }
 
 // AddMetrics runs as the runtime fills its table of metrics, on the caller's stack.
 func AddMetrics() {
-	for _, ours := range allMetrics() {
-		metrics[ours.name] = metricData{compute: metricReader(ours.read).compute}
-	}
-}
-
-// DescribeMetrics is for package runtime/metrics, which has a list of its own.
-//
-//go:linkname DescribeMetrics
-func DescribeMetrics(add func(name, description string, cumulative bool)) {
-	for _, ours := range allMetrics() {
-		add(ours.name, ours.description, ours.cumulative)
-	}
+	ForEachMetric(func(name string, _ bool, read func() uint64, _ string) {
+		metrics[name] = metricData{compute: metricReader(read).compute}
+	})
 }
 
 // SettingsLine returns the settings in effect, as PRESIZE would take them. It allocates.

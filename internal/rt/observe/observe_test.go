@@ -234,9 +234,9 @@ func TestTheManualHasEachMetric(t *testing.T) {
 		got = append(got, cells[1]+" "+cells[2])
 	}
 	slices.Sort(got)
-	for _, ours := range allMetrics() {
-		want = append(want, ours.name+map[bool]string{true: " Counter", false: " Gauge"}[ours.cumulative])
-	}
+	ForEachMetric(func(name string, cumulative bool, _ func() uint64, _ string) {
+		want = append(want, name+map[bool]string{true: " Counter", false: " Gauge"}[cumulative])
+	})
 	if !slices.Equal(got, want) {
 		t.Errorf("in order, the manual has\n%s\n\nand the code has\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}

@@ -11,18 +11,17 @@ type State struct {
 	origin  block
 	size    uint8 // the stackRank of the memory that its stack has now
 	counted uint8 // the one under which its origin counts it
-	flags   flag
+	flags   stateFlag
 }
 
-type flag uint8
+type stateFlag uint8
 
 const (
-	unstarted flag = 1 << iota
-	traced         // its end needs a line
-	inBuffer       // its next append is a bytes.Buffer's own
-	hasSlept       // it has been counted as a sleeper
-	toSlot         // the copy under way is to a slot
-	fromSlot       // the copy under way is out of one
+	unstarted stateFlag = 1 << iota
+	inBuffer            // its next append is a bytes.Buffer's own
+	hasSlept            // it has been counted as a sleeper
+	toSlot              // the copy under way is to a slot
+	fromSlot            // the copy under way is out of one
 )
 
 // stackRank returns i for a size of 1 KiB << i.
@@ -82,7 +81,6 @@ func Run(gp *g) {
 	}
 	s.countSize()
 	if core.Config.Trace {
-		s.flags |= traced
 		traceStack("alloc", gp, gp.startpc, 0, s.stackSize())
 	}
 }
@@ -103,8 +101,8 @@ func (s *State) countSize() {
 
 // Exit sees a goroutine that has just died.
 func Exit(gp *g) {
-	if s := &gp.presizeObserved; s.flags&traced != 0 {
-		traceStack("release", gp, gp.startpc, s.stackSize(), 0)
+	if core.Config.Trace {
+		traceStack("release", gp, gp.startpc, gp.presizeObserved.stackSize(), 0)
 	}
 }
 

@@ -10,35 +10,33 @@ const closeOnExec = 0x80000
 // callNumbers are those of the system calls that the runtime has no function for.
 type callNumbers struct{ ftruncate, clockGettime, prlimit64, madvise uintptr }
 
-func systemCalls() (calls callNumbers, known bool) {
+func systemCalls() callNumbers {
 	switch GOARCH {
 	case "amd64":
-		return callNumbers{77, 228, 302, 28}, true
+		return callNumbers{77, 228, 302, 28}
 	case "386":
-		return callNumbers{93, 265, 340, 219}, true
+		return callNumbers{93, 265, 340, 219}
 	case "arm":
-		return callNumbers{93, 263, 369, 220}, true
+		return callNumbers{93, 263, 369, 220}
 	case "arm64", "loong64", "riscv64":
-		return callNumbers{46, 113, 261, 233}, true
+		return callNumbers{46, 113, 261, 233}
 	case "ppc64", "ppc64le":
-		return callNumbers{93, 246, 325, 205}, true
+		return callNumbers{93, 246, 325, 205}
 	case "s390x":
-		return callNumbers{93, 260, 334, 219}, true
+		return callNumbers{93, 260, 334, 219}
 	case "mips", "mipsle":
-		return callNumbers{4093, 4263, 4338, 4218}, true
+		return callNumbers{4093, 4263, 4338, 4218}
 	case "mips64", "mips64le":
-		return callNumbers{5075, 5222, 5297, 5027}, true
+		return callNumbers{5075, 5222, 5297, 5027}
 	}
-	return callNumbers{}, false
+	const none = ^uintptr(0) // the kernel refuses it
+	return callNumbers{none, none, none, none}
 }
 
 // lengthen makes an empty file up to a length long, and returns what it reached. The file
 // is one hole, which takes no space on the disk.
 func lengthen(file int32, length uintptr) (reached uintptr) {
-	calls, known := systemCalls()
-	if !known {
-		return 0
-	}
+	calls := systemCalls()
 	// Going past the limit on file sizes raises a signal, which a C host may not handle.
 	const fileSizeLimit = 1
 	var limit struct{ current, most uint64 }
@@ -56,19 +54,14 @@ func lengthen(file int32, length uintptr) (reached uintptr) {
 // before 5.14 doesn't know the request, and there a full disk is left to LostFile.
 func claimDisk(address, size uintptr) bool {
 	const populateWrite, wouldFault = 23, 14
-	calls, _ := systemCalls() // lengthen has checked
-	_, _, errno := linux.Syscall6(calls.madvise, address, size, populateWrite, 0, 0, 0)
+	_, _, errno := linux.Syscall6(systemCalls().madvise, address, size, populateWrite, 0, 0, 0)
 	return errno != wouldFault
 }
 
 // processCPU returns the CPU time of the process, if the system will say.
 func processCPU() (nanos int64, ok bool) {
 	const processClock = 2
-	calls, known := systemCalls()
-	if !known {
-		return 0, false
-	}
 	var time struct{ seconds, nanos int }
-	_, _, errno := linux.Syscall6(calls.clockGettime, processClock, uintptr(unsafe.Pointer(&time)), 0, 0, 0, 0)
+	_, _, errno := linux.Syscall6(systemCalls().clockGettime, processClock, uintptr(unsafe.Pointer(&time)), 0, 0, 0, 0)
 	return int64(time.seconds)*1e9 + int64(time.nanos), errno == 0
 }

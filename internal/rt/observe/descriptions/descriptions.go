@@ -3,8 +3,8 @@ package descriptions
 
 import _ "unsafe" // for go:linkname
 
-//go:linkname describe runtime.presizeObserveDescribeMetrics
-func describe(add func(name, description string, cumulative bool))
+//go:linkname forEachMetric runtime.presizeObserveForEachMetric
+func forEachMetric(visit func(name string, cumulative bool, read func() uint64, description string))
 
 // WithOurs returns a list that is sorted by name, with presize's metrics in their place.
 func WithOurs(stock []Description) (all []Description) {
@@ -13,7 +13,7 @@ func WithOurs(stock []Description) (all []Description) {
 		before++
 	}
 	all = append(all, stock[:before]...)
-	describe(func(name, description string, cumulative bool) {
+	forEachMetric(func(name string, cumulative bool, _ func() uint64, description string) {
 		all = append(all, Description{Name: name, Description: description, Kind: KindUint64, Cumulative: cumulative})
 	})
 	return append(all, stock[before:]...)

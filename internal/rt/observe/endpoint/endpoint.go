@@ -26,7 +26,6 @@ func Serve(name string, w http.ResponseWriter, r *http.Request) bool {
 	case "growth":
 		serveGrowth(w, r)
 	case "presize":
-		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
 		_, _ = w.Write([]byte(settingsLine() + "\n")) // the client has gone
 	default:
@@ -43,7 +42,6 @@ func serveGrowth(w http.ResponseWriter, r *http.Request) {
 		serveError(w, http.StatusNotFound, "not recording: start the program with PRESIZE=record=1")
 		return
 	}
-	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Content-Type", "application/octet-stream")
 	if r.FormValue("recording") != "" {
 		_, _ = w.Write(data) // the client has gone
@@ -68,7 +66,5 @@ func serveGrowth(w http.ResponseWriter, r *http.Request) {
 		events, wallNanos = later, laterNanos-wallNanos
 	}
 	w.Header().Set("Content-Disposition", `attachment; filename="growth"`)
-	builder := recording.ProfileBuilder{Rules: recording.ParseRules(rules)}
-	builder.AddEvents(recording.WithoutScrapes(events), wallNanos)
-	_ = builder.Profile().Write(w)
+	_ = recording.Profile(recording.WithoutScrapes(events), wallNanos, recording.ParseRules(rules)).Write(w)
 }
