@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"bytes"
 	"go/build"
 	"io"
 	"io/fs"
@@ -24,18 +23,12 @@ type Target struct {
 	ImportPath string
 	Patch      Patch
 	Added      []Folder
-
-	// OnlyWith names a function that only some builds of the package have. If it is
-	// set, the other builds are left alone.
-	OnlyWith string
+	RaceOnly   bool // a build without the race detector is left alone
 }
 
-// For returns the feature without its targets that don't apply to a package's files.
-func (f Feature) For(files []File) Feature {
-	f.Targets = slices.DeleteFunc(slices.Clone(f.Targets), func(target Target) bool {
-		declares := func(file File) bool { return bytes.Contains(file.Source, []byte("\nfunc "+target.OnlyWith+"(")) }
-		return target.OnlyWith != "" && !slices.ContainsFunc(files, declares)
-	})
+// For returns the feature without its targets that don't apply to a build.
+func (f Feature) For(race bool) Feature {
+	f.Targets = slices.DeleteFunc(slices.Clone(f.Targets), func(target Target) bool { return target.RaceOnly && !race })
 	return f
 }
 

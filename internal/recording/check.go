@@ -27,7 +27,7 @@ type checker struct {
 func isSound(words []int64, fileSize int) bool {
 	// The budget is left out, since it may be as large as the user likes.
 	if !areCounts(words[layout.HeadVersion:layout.HeadBudget]...) ||
-		!areCounts(words[layout.HeadHeld], words[layout.HeadPeakHeld]) {
+		!areCounts(words[layout.HeadCharged], words[layout.HeadMostCharged]) {
 		return false
 	}
 	c := checker{map[int64]int64{}, map[int64]int{}, mostFramesPerWord*(fileSize/layout.WordSize) + spareFrames}

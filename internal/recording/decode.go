@@ -83,7 +83,7 @@ func (r *reader) readHeader(rec *Recording) {
 	rec.Program, rec.GoVersion = r.strings[head[layout.HeadProgram]], r.strings[head[layout.HeadGoVersion]]
 	rec.Shortened, rec.Dropped = head[layout.HeadShortened], head[layout.HeadDropped]
 	rec.Budget = int64(min(uint64(head[layout.HeadBudget]), largestValue))
-	rec.Held, rec.PeakHeld = head[layout.HeadHeld], head[layout.HeadPeakHeld]
+	rec.Held, rec.PeakHeld = head[layout.HeadCharged], head[layout.HeadMostCharged]
 }
 
 // readDetails adds all that no profile shows.

@@ -98,15 +98,16 @@ type Result struct {
 	Added   []patch.File
 }
 
-// Apply patches the files of a package with some of the features for goos.
-func Apply(features []patch.Feature, importPath string, files []patch.File, goos string) (Result, error) {
+// Apply patches the files of a package with some of the features for goos. race says that the
+// build has the race detector.
+func Apply(features []patch.Feature, importPath string, files []patch.File, goos string, race bool) (Result, error) {
 	if importPath == "runtime" && slices.ContainsFunc(files, isValgrinds) {
 		return Result{}, errors.New("can't patch the runtime with -tags=valgrind, which tracks stacks itself: " +
 			"leave it out, or use a plain go build")
 	}
 	var fitting []patch.Feature
 	for _, feature := range features {
-		fitting = append(fitting, feature.For(files))
+		fitting = append(fitting, feature.For(race))
 	}
 	changed, err := patch.Apply(files, patchesFor(fitting, importPath)...)
 	if err != nil {

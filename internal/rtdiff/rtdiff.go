@@ -46,12 +46,13 @@ func Diff(ctx context.Context, names []string) ([]byte, error) {
 	all := rt.Features(env.GOOS)
 	notNamed := func(f patch.Feature) bool { return !slices.Contains(names, f.Name) }
 	wanted := slices.DeleteFunc(slices.Clone(all), notNamed)
+	race := slices.ContainsFunc(sources["runtime"], func(f patch.File) bool { return filepath.Base(f.Name) == "race.go" })
 	var text []byte
 	for _, importPath := range rt.Packages() {
 		files := sources[importPath]
-		result, err := rt.Apply(all, importPath, files, env.GOOS)
+		result, err := rt.Apply(all, importPath, files, env.GOOS, race)
 		if err == nil && len(wanted) < len(all) {
-			result, err = rt.Apply(wanted, importPath, files, env.GOOS)
+			result, err = rt.Apply(wanted, importPath, files, env.GOOS, race)
 		}
 		if err != nil {
 			return nil, err

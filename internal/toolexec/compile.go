@@ -45,7 +45,7 @@ func compilePatched(c call) error {
 		files[i] = patch.File{Name: path, Source: source}
 	}
 	goos, _ := target()
-	patched, err := rt.Apply(rt.Features(goos), importPath, files, goos)
+	patched, err := rt.Apply(rt.Features(goos), importPath, files, goos, slices.Contains(flags, "-race"))
 	if err != nil {
 		return err
 	}

@@ -48,8 +48,8 @@ const (
 	HeadShortened // events with a call stack that was cut to save space
 	HeadDropped   // events with none, for want of space
 	HeadBudget
-	HeadHeld // how much of the budget is charged
-	HeadPeakHeld
+	HeadCharged // how much of the budget is charged
+	HeadMostCharged
 	HeadWords
 )
 

@@ -8,6 +8,7 @@
 //	       slices skip. So shaking must cover all that a skip can do: far more
 //	       capacity than stock Go gives, and also less.
 //	seed   The number from which all the capacities of a run follow.
+//	skip   A container's growth straight to a learnt size, as in package containers.
 //	spare  The elements of a capacity beyond stock Go's.
 //
 // The hooks run on the stack of the goroutine whose slice grows.

@@ -17,8 +17,8 @@ func Feature() patch.Feature {
 	poolcheck := []patch.Folder{{Name: "poolcheck", Prefix: "presizePoolcheck", Source: source, Dir: "poolcheck"}}
 	return patch.Feature{Name: "checks", Targets: []patch.Target{
 		{ImportPath: "runtime", Patch: runtimePatch, Added: folder("checks", ".")},
-		{ImportPath: "runtime", OnlyWith: "raceSymbolizeCode", Patch: racePatch, Added: poolcheck},
-		{ImportPath: "sync", Patch: syncPatch, Added: folder("pools", "pools")},
+		{ImportPath: "runtime", RaceOnly: true, Patch: racePatch, Added: poolcheck},
+		{ImportPath: "sync", RaceOnly: true, Patch: syncPatch, Added: folder("pools", "pools")},
 		{ImportPath: "strings", Patch: stringsPatch, Added: folder("buffers", "buffers")},
 		{ImportPath: "bytes", Patch: bytesPatch, Added: folder("buffers", "buffers")},
 	}}
@@ -30,7 +30,8 @@ var runtimePatch = patch.Patch{Funcs: []patch.Func{
 	}},
 	{Name: "growslice", Params: "unsafe.Pointer, int, int, int, *_type", Edits: []patch.Edit{{
 		Anchor: "newcap := nextslicecap(newLen, oldCap)",
-		After:  "if presizeChecksShaking { newcap = presizeChecksShake(newLen, newcap, et.Size_, sys.GetCallerPC()) }",
+		After: "if presizeChecksShake != nil { " +
+			"newcap = presizeChecksShake(newLen, newcap, et.Size_, sys.GetCallerPC()) }",
 	}}},
 }}
 
@@ -45,14 +46,14 @@ var racePatch = patch.Patch{Funcs: []patch.Func{
 }}
 
 var syncPatch = patch.Patch{Funcs: []patch.Func{
-	{Name: "Pool.Put", Params: "any", Prologue: "if race.Enabled && presizeChecksRetire(x) { return }"},
+	{Name: "Pool.Put", Params: "any", Prologue: "if presizeChecksRetire(x) { return }"},
 }}
 
 var bytesPatch = patch.Patch{Funcs: []patch.Func{
 	{Name: "growSlice", Params: "[]byte, int", Edits: []patch.Edit{
 		{
 			Anchor: "b2 := append([]byte(nil), make([]byte, c)...)",
-			Before: "if presizeChecksShaking { c = presizeChecksShake(len(b)+n, c, 1, 0) }",
+			Before: "if presizeChecksShake != nil { c = presizeChecksShake(len(b)+n, c, 1, 0) }",
 		},
 	}},
 }}
@@ -61,7 +62,7 @@ var stringsPatch = patch.Patch{Funcs: []patch.Func{
 	{Name: "Builder.grow", Params: "int", Edits: []patch.Edit{
 		{
 			Anchor: "copy(buf, b.buf)",
-			Before: "if presizeChecksShaking { " +
+			Before: "if presizeChecksShake != nil { " +
 				"buf = make([]byte, len(buf), presizeChecksShake(len(buf)+n, cap(buf), 1, 0)) }",
 		},
 	}},

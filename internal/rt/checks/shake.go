@@ -7,10 +7,11 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// Shaking guards Shake. It is set once, before any code of the program runs.
+// Shake returns the capacity for an append that returns to pc and needs least elements, of unit
+// bytes each, where stock Go would give stock. It is nil while shake is off.
 //
-//go:linkname Shaking
-var Shaking bool
+//go:linkname Shake
+var Shake func(least, stock int, unit, pc uintptr) int
 
 var shaker struct {
 	seed uint64
@@ -26,18 +27,14 @@ func Init() {
 	if !core.Config.Shake {
 		return
 	}
-	Shaking, shaker.seed = true, core.Config.Seed
+	Shake, shaker.seed = nextCapacity, core.Config.Seed
 	if !core.Config.SeedGiven {
 		shaker.seed = rand() % 1e9 // short enough to type
 	}
 	print("presize: shaking capacities; to repeat them, set PRESIZE=shake=1,seed=", shaker.seed, "\n")
 }
 
-// Shake returns the capacity for an append that returns to pc and needs least elements,
-// of unit bytes each, where stock Go would give stock.
-//
-//go:linkname Shake
-func Shake(least, stock int, unit, pc uintptr) int {
+func nextCapacity(least, stock int, unit, pc uintptr) int {
 	// The program may be loaded anywhere.
 	if f := findfunc(pc); f.valid() {
 		pc -= f.datap.text
@@ -51,8 +48,9 @@ func shaken(least, stock int, unit uintptr, random uint64) int {
 		// Past this, spare elements could overflow, or be the end of the memory.
 		largest = 1 << 30
 
-		// These are as far as a skip can go.
-		longestSkip, largestSkip = 256, 3 << 20
+		// A skip goes to at most so many times stock Go's capacity, or to a small array if
+		// that is more, and never past so many bytes.
+		longestSkip, smallArray, largestSkip = 256, 8 << 10, 3 << 20
 	)
 	if least < 0 || stock < least || stock > largest || unit > largestSkip || uint64(stock)*uint64(unit) > largest {
 		return stock
@@ -67,9 +65,9 @@ func shaken(least, stock int, unit uintptr, random uint64) int {
 	case choice < 8 && stock > least:
 		return least + int(amount%uint64(stock-least))
 	case choice == 31:
-		mostSpare = min(max(uint64(stock)*longestSkip, 8<<10/uint64(unit)), largestSkip/uint64(unit))
+		mostSpare = min(max(uint64(stock)*longestSkip, smallArray/uint64(unit)), largestSkip/uint64(unit))
 	default:
-		// Mostly there are few, so that small slices stay small: up to 16, 64, 256 or 1,024.
+		// Mostly there are few, so that small slices stay small: up to 16, 64, 256 or 1,024, within 64 KiB.
 		mostSpare = min(uint64(16)<<(choice%4*2), 64<<10/uint64(unit))
 	}
 	return stock + 1 + int(amount%(mostSpare+1))

@@ -15,7 +15,7 @@ var arena struct {
 	isFile         bool
 
 	// index chains the blocks by hash. It is read without the lock.
-	index *[indexSize]atomic.Uint32
+	index [indexSize]atomic.Uint32
 
 	lock   mutex   // for adding blocks
 	used   uintptr // by blocks
@@ -56,8 +56,6 @@ func (b block) raise(i uintptr, value uint64) {
 // openArena runs once, before anything else can use the arena, so it takes no lock.
 // It reports whether there is memory to record into.
 func openArena(dir string) bool {
-	index := sysAlloc(unsafe.Sizeof(*arena.index), &memstats.other_sys, "presize")
-	arena.index = (*[indexSize]atomic.Uint32)(index)
 	if dir != "" {
 		if why := mapFile(dir); why != "" {
 			print("presize: can't record into ", dir, ": ", why, "\n")
@@ -67,7 +65,7 @@ func openArena(dir string) bool {
 		// Unlike sysAlloc, this counts nothing against the memory limit. extend does that.
 		arena.base, arena.capacity = uintptr(sysAllocOS(layout.MaxSize, "presize")), layout.MaxSize
 	}
-	if arena.base == 0 || arena.index == nil {
+	if arena.base == 0 {
 		print("presize: can't record: out of memory\n")
 		return false
 	}
@@ -128,7 +126,7 @@ func addBlock(blockType, words uintptr, hash uint64, fill func(block)) block {
 	return b
 }
 
-// crowded reports whether only a quarter of the arena is left, which is kept for short call stacks.
+// crowded leaves space for some 20,000 short call stacks.
 func crowded() bool {
 	return header.word(layout.HeadUsed).Load() > layout.MaxSize/4*3
 }
@@ -156,7 +154,7 @@ func Snapshot() (data []byte, words []int64) {
 	if !Recording {
 		return nil, nil
 	}
-	Tick(true)
+	UpdateHeader(true)
 	used := int64(header.word(layout.HeadUsed).Load())
 	words = make([]int64, used/layout.WordSize)
 	for i := range words {

@@ -1,13 +1,16 @@
 // Package observe keeps the metrics, and records and traces growth. It changes no size.
 // With record and trace both off, each of its hooks costs a load and a branch.
 //
-// Its words, beside those of package layout:
+// Its words, beside those of packages layout, core and packing:
 //
-//	counter      A metric that is always on. Each P has its own, and a reader adds them up.
+//	sum          A metric that is always on. Each P counts its own part, and a reader adds them up.
+//	regrowth     A container's move to more memory. Its first allocation is not one.
 //	arena        The memory that holds the recording. With record=DIR it is a mapped file.
 //	chunk        A part of the arena that is made ready for use at one time.
-//	fingerprint  A hash of a call stack, by which its block is found.
+//	crowded      Said of an arena that has only a quarter left, which is kept for short call stacks.
 //	overflow     The event, with no call stack, that counts those that a full arena can't take.
+//	snapshot     A copy of the recording, for the program to serve.
+//	fingerprint  A hash of a call stack, by which its block is found.
 //	rank         The power of two that a size rounds up to, as an exponent.
 //	timer        The time at which a growth began, and a tag that shows if it was interrupted.
 //	trace        A line on standard error for each change in a stack.

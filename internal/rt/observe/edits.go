@@ -57,14 +57,14 @@ var runtimePatch = patch.Patch{
 			{Anchor: "maxstackceiling = 2 * maxstacksize", After: "presizeObserveStartRecording()"},
 		}},
 		{Name: "sysmon", Edits: []patch.Edit{
-			{Anchor: "usleep(delay)", After: ifRecording("presizeObserveTick(false)")},
+			{Anchor: "usleep(delay)", After: ifRecording("presizeObserveUpdateHeader(false)")},
 		}},
 		{Name: "gcMarkTermination", Params: "worldStop", Edits: []patch.Edit{
 			{Anchor: "systemstack(gcControllerCommit)", After: ifRecording("presizeObserveCollected()")},
 		}},
-		{Name: "runExitHooks", Params: "int", Prologue: ifRecording("presizeObserveTick(true)")},
+		{Name: "runExitHooks", Params: "int", Prologue: ifRecording("presizeObserveUpdateHeader(true)")},
 		{Name: "dopanic_m", Params: "*g, uintptr, uintptr, *synctestBubble", Edits: []patch.Edit{
-			{Anchor: "printDebugLog()", After: ifRecording("presizeObserveTick(true)")},
+			{Anchor: "printDebugLog()", After: ifRecording("presizeObserveUpdateHeader(true)")},
 		}},
 		{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
 			{Anchor: "newg.startpc = fn.fn", After: ifObserving("presizeObserveSpawn(newg, callergp)")},

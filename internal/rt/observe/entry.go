@@ -9,28 +9,28 @@ import (
 
 // These are all that the other features know of this one.
 
-// A Counter is a metric that each P counts for itself. metrics.go says what each means.
-type Counter uint8
+// A Sum is a metric that each P counts for itself. metrics.go says what each means.
+type Sum uint8
 
-// The counters.
+// The sums.
 const (
-	Sized Counter = iota
+	Sized Sum = iota
 	Refused
 	Doublings
 	Packed
 	Unpacked
 	Saved
 	Skips
-	counters
+	sums
 )
 
-// Count adds to a counter. It runs on any stack, and writes to no shared word.
-func Count(counter Counter, delta int64) {
+// Count adds to a sum. It runs on any stack, and writes to no shared word.
+func Count(sum Sum, delta int64) {
 	mp := acquirem()
 	if mp.p != 0 {
-		mp.p.ptr().presizeCounts.add(counter, delta)
+		mp.p.ptr().presizeCounts.add(sum, delta)
 	} else {
-		withoutP[counter].Add(delta)
+		withoutP[sum].Add(delta)
 	}
 	releasem(mp)
 }

@@ -62,30 +62,30 @@ func isEnabled() uint64 {
 
 // Counts is a field of every p, and is written only by its owner. A p is never freed or
 // cleared, so no count is lost when GOMAXPROCS falls.
-type Counts [counters]atomic.Int64
+type Counts [sums]atomic.Int64
 
 // withoutP is for the few threads that count with no P, such as one that frees a P's caches.
 var withoutP Counts
 
-func (c *Counts) add(counter Counter, delta int64) {
+func (c *Counts) add(sum Sum, delta int64) {
 	if core.WordSize == 8 {
 		// No reader can see half of this write, so it needs no locked instruction.
-		*(*int64)(unsafe.Pointer(&c[counter])) += delta
+		*(*int64)(unsafe.Pointer(&c[sum])) += delta
 	} else {
-		c[counter].Add(delta)
+		c[sum].Add(delta)
 	}
 }
 
 // total adds up the Ps' counts. Where one P has just undone what another counted, it can
 // see the second step without the first, so it never goes below zero.
-func (counter Counter) total() uint64 {
-	sum := withoutP[counter].Load()
+func (sum Sum) total() uint64 {
+	total := withoutP[sum].Load()
 	lock(&allpLock)
 	for _, pp := range allp[:cap(allp)] {
 		if pp != nil {
-			sum += pp.presizeCounts[counter].Load()
+			total += pp.presizeCounts[sum].Load()
 		}
 	}
 	unlock(&allpLock)
-	return uint64(max(sum, 0))
+	return uint64(max(total, 0))
 }

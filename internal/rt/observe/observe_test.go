@@ -45,8 +45,11 @@ func TestWhatIsCountedIsReadBack(t *testing.T) {
 			want[at] = sums{want[at].count + 1, want[at].copied + size/2, max(want[at].largest, size)}
 		}
 		rec := readBack(t)
-		if events, _ := recording.Read(Snapshot()); !reflect.DeepEqual(events[layout.Kinds:], rec.Events[layout.Kinds:]) {
-			t.Fatalf("the route reads %v, and the tools read %v", events, rec.Events)
+		events, wallNanos := recording.Read(Snapshot())
+		served := recording.Profile(events, wallNanos, recording.Rules{})
+		stored := recording.Profile(rec.Events, rec.WallNanos, recording.Rules{})
+		if !reflect.DeepEqual(served.Sample, stored.Sample) {
+			t.Fatalf("the route serves %v, and the tools read %v", served, stored)
 		}
 		got := map[place]sums{}
 		for _, e := range counted(rec) {
@@ -209,7 +212,7 @@ func TestThereIsNoSnapshotOfALostFile(t *testing.T) {
 	}
 }
 
-func TestACounterIsTheSumOverAllPs(t *testing.T) {
+func TestASumIsOverAllPs(t *testing.T) {
 	r := startRecording()
 	before := Packed.total()
 	for processor, delta := range []int64{5, -2, 4} {

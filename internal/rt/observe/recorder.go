@@ -9,7 +9,7 @@ import (
 
 var recorder struct {
 	began, clockCost int64
-	lastTick         atomic.Int64
+	lastUpdate       atomic.Int64
 
 	// overflow counts, for each kind, the events that there was no space for.
 	overflow [layout.Kinds]block
@@ -27,7 +27,7 @@ func StartRecording() {
 		return
 	}
 	recorder.began = nanotime()
-	recorder.lastTick.Store(recorder.began)
+	recorder.lastUpdate.Store(recorder.began)
 	recorder.clockCost = measureClock()
 	if core.Config.Stacks {
 		header.add(layout.HeadFlags, layout.FlagSizing)
@@ -46,12 +46,12 @@ func StartRecording() {
 		s.size = stackRank(gp.stack.hi - gp.stack.lo)
 		s.countSize()
 	})
-	Tick(true)
+	UpdateHeader(true)
 	Recording, Observing = true, true
 }
 
 func addFirstBlocks() {
-	const noHash = 0 // for blocks that are never looked up
+	const noHash = 1 // for blocks that are never looked up
 	lock(&arena.lock)
 	if len(argslice) > 0 {
 		header.set(layout.HeadProgram, uint64(internString(argslice[0])))
@@ -75,13 +75,13 @@ func Collected() {
 	recorder.collector.set(layout.CollectorLiveHeap, gcController.heapMarked)
 }
 
-// Tick brings the header up to date, if that is due or forced. sysmon calls it whenever
+// UpdateHeader writes the times and the budget, if that is due or forced. sysmon calls it whenever
 // it wakes, so recording needs no goroutine or thread of its own.
-func Tick(forced bool) {
+func UpdateHeader(forced bool) {
 	const period = 20e6 // nanoseconds: twice the longest that sysmon sleeps in a busy program
-	now, last := nanotime(), recorder.lastTick.Load()
+	now, last := nanotime(), recorder.lastUpdate.Load()
 	due := forced || now-last >= period
-	if !due || !recorder.lastTick.CompareAndSwap(last, now) {
+	if !due || !recorder.lastUpdate.CompareAndSwap(last, now) {
 		return
 	}
 	header.set(layout.HeadWallNanos, uint64(now-recorder.began))
@@ -93,6 +93,6 @@ func Tick(forced bool) {
 		header.set(layout.HeadFlags, header.word(layout.HeadFlags).Load()|layout.FlagEstimatedCPU)
 	}
 	header.set(layout.HeadBudget, uint64(core.Budget()))
-	header.set(layout.HeadHeld, uint64(core.Charged()))
-	header.set(layout.HeadPeakHeld, uint64(core.MostCharged()))
+	header.set(layout.HeadCharged, uint64(core.Charged()))
+	header.set(layout.HeadMostCharged, uint64(core.MostCharged()))
 }

@@ -98,7 +98,6 @@ var (
 	funcname          func(funcInfo) string
 	funcMaxSPDelta    func(funcInfo) int32
 	newInlineUnwinder func(f funcInfo, pc uintptr) (inlineUnwinder, inlineFrame)
-	sysAlloc          func(size uintptr, stat *sysMemStat, name string) unsafe.Pointer
 	sysAllocOS        func(size uintptr, name string) unsafe.Pointer
 	open              func(name *byte, mode, perm int32) int32
 	closefd           func(int32) int32

@@ -20,7 +20,6 @@ func TestMain(m *testing.M) {
 // The hooks keep addresses as integers, so these are variables that never move.
 var (
 	arenaMemory [layout.MaxSize / layout.WordSize]uint64
-	indexMemory [indexSize]uint32
 	processors  [3]p
 )
 
@@ -49,10 +48,9 @@ func startRecording() *fakeRuntime {
 	r.fakeThreads()
 	r.fakeSymbols()
 	clear(arenaMemory[:arena.length/layout.WordSize])
-	clear(indexMemory[:])
+	clear(arena.index[:])
 	arena.length = 0
 	arena.full.Store(false)
-	sysAlloc = func(uintptr, *sysMemStat, string) unsafe.Pointer { return unsafe.Pointer(&indexMemory) }
 	sysAllocOS = func(uintptr, string) unsafe.Pointer { return unsafe.Pointer(&arenaMemory) }
 	memstats.other_sys.add = func(int64) {}
 	GOARCH, buildVersion, argslice = runtime.GOARCH, "go1.0", []string{"./program"}

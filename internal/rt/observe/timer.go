@@ -29,7 +29,7 @@ func stopTimer(timer uint64, size uintptr) int64 {
 	// Both times have lost their highest bits, so the difference is taken in what is left.
 	began := timer >> tagBits << tagBits
 	nanos := int64((uint64(nanotime())<<tagBits - began) >> tagBits)
-	// No growth takes this long, unless the system has run another thread.
+	// No growth takes half a millisecond plus 16 ns a byte, unless the system has run another thread.
 	tooLong := nanos > 500e3+16*int64(size)
 	if tooLong || tag() != timer%(1<<tagBits) {
 		return untimed

@@ -3,12 +3,7 @@ package buffers
 
 import _ "unsafe" // for go:linkname
 
-// Shaking guards Shake.
-//
-//go:linkname Shaking runtime.presizeChecksShaking
-var Shaking bool
-
-// Shake is the one of package checks.
+// Shake is the one of package checks, and is nil while shake is off.
 //
 //go:linkname Shake runtime.presizeChecksShake
-func Shake(least, stock int, unit, pc uintptr) int
+var Shake func(least, stock int, unit, pc uintptr) int

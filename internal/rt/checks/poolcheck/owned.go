@@ -65,7 +65,7 @@ func (visit visitor) arrays(t *_type, at unsafe.Pointer, isWhole bool) {
 		return
 	}
 	if fields := t.StructType(); fields != nil {
-		ownsAll := isWhole && len(fields.Fields) == 1 && !isArena(t) || isBuffer(t)
+		ownsAll := isWhole && len(fields.Fields) == 1 && !isAppendOnly(t) || isBuffer(t)
 		for _, field := range fields.Fields {
 			visit.arrays(field.Typ, unsafe.Add(at, field.Offset), ownsAll)
 		}
@@ -77,9 +77,9 @@ func isBuffer(t *_type) bool {
 	return name == "bytes.Buffer" || name == "bufio.Reader" || name == "bufio.Writer"
 }
 
-// isArena is true of a type whose next owner appends after what is there, so that this may
+// isAppendOnly is true of a type whose next owner appends after what is there, so that this may
 // stay in use. Nothing in a value shows that. Every user of protobuf has this one.
-func isArena(t *_type) bool { return toRType(t).string() == "strs.Builder" }
+func isAppendOnly(t *_type) bool { return toRType(t).string() == "strs.Builder" }
 
 // startsArray reports whether an address is the first of an allocation on the heap.
 func startsArray(address uintptr) bool {

@@ -1,18 +1,3 @@
-// Package poolcheck has the race detector report any use of a value after its Put into
-// a sync.Pool. It is added to the runtime of a race build, and of no other.
-//
-// Its words:
-//
-//	retire   To take a value at its Put, and never hand it out again.
-//	ghost    A goroutine that exists only for the race detector. It hears of all that came
-//	         before each Put, and then writes the value. Nothing ever hears from it, so
-//	         every later use races with that write, even in a program of one goroutine.
-//	owned    The memory that a Put gives up: the value, and some of the arrays in it.
-//	exempt   A Put that the user has asked to leave alone.
-//	wrapper  A function that only passes a value on to Put, for its caller.
-//	notice   The line that explains a report, and is printed just before it.
-//
-// No byte of the program's memory changes. The ghost's writes are only the detector's notes.
 package poolcheck
 
 import (
