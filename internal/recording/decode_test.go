@@ -170,6 +170,21 @@ func TestAProfileSumsEqualCallStacks(t *testing.T) {
 	}
 }
 
+func TestAProfileHasRecordingsThatAreWaitingToBeMerged(t *testing.T) {
+	growthIn := func(function string) Event { return Event{Count: 1, Stack: []Frame{{Function: function}}} }
+	var builder ProfileBuilder
+	builder.Add(&Recording{WallNanos: 10, Events: []Event{growthIn("a"), growthIn("b"), growthIn("c")}})
+	builder.Add(&Recording{WallNanos: 5, Events: []Event{growthIn("b")}})
+	p := builder.Profile()
+	var counts []int64
+	for _, sample := range p.Sample {
+		counts = append(counts, sample.Value[layout.StackGrowth])
+	}
+	if want := []int64{1, 2, 1}; !slices.Equal(counts, want) || p.DurationNanos != 15 {
+		t.Errorf("the counts are %v in %d ns, want %v in 15", counts, p.DurationNanos, want)
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add(newSample().bytes(binary.LittleEndian))
 	f.Add(newSample().bytes(binary.BigEndian))
