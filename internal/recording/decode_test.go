@@ -41,7 +41,8 @@ func newSample() sample {
 	})
 	s.event = add(layout.TypeEvent, layout.EventFrames+1, map[int]int64{
 		layout.EventCount: 3, layout.EventLargest: 4096, layout.EventCopied: 30, layout.EventTimed: 1,
-		layout.EventNanos: 100, layout.EventOrigin: offset(s.origin), layout.EventFrames: offset(s.location) + 2*layout.Once,
+		layout.EventNanos: 100, layout.EventOrigin: offset(s.origin),
+		layout.EventFrames: offset(s.location) + 2*layout.Once,
 	})
 	s.eventTally = add(layout.TypeTally, shift+layout.EventKind, map[int]int64{
 		layout.TallyOf: offset(s.event), shift + layout.EventCount: 1, shift + layout.EventCopied: 10,
@@ -82,6 +83,7 @@ func TestEveryBlockIsReadInEitherByteOrder(t *testing.T) {
 }
 
 func TestDamageIsRefused(t *testing.T) {
+	const tooOften = (mostRepeats + 1) * layout.Once
 	s := newSample()
 	for name, c := range map[string]struct {
 		word  int
@@ -99,7 +101,7 @@ func TestDamageIsRefused(t *testing.T) {
 		"an unknown kind":               {s.event + layout.EventKind, int64(layout.Kinds)},
 		"an origin that is none":        {s.event + layout.EventOrigin, offset(s.name)},
 		"a frame that is no location":   {s.event + layout.EventFrames, offset(s.name) + layout.Once},
-		"endless recursion":             {s.event + layout.EventFrames, offset(s.location) + (mostRepeats+1)*layout.Once},
+		"endless recursion":             {s.event + layout.EventFrames, offset(s.location) + tooOften},
 		"a tally of a string":           {s.eventTally + layout.TallyOf, offset(s.name)},
 		"a tally that is too short":     {s.eventTally + layout.TallyOf, offset(s.origin)},
 		"a negative count in the tally": {s.eventTally + layout.TallyShift + layout.EventCount, -1},
@@ -198,8 +200,8 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		for _, e := range rec.Events {
-			isNegative := func(frame Frame) bool { return frame.Bytes < 0 }
-			if min(e.Count, e.Copied, e.Nanos) < 0 || e.Kind >= layout.Kinds || slices.ContainsFunc(e.Stack, isNegative) {
+			hasNegativeFrame := slices.ContainsFunc(e.Stack, func(frame Frame) bool { return frame.Bytes < 0 })
+			if min(e.Count, e.Copied, e.Nanos) < 0 || e.Kind >= layout.Kinds || hasNegativeFrame {
 				t.Errorf("an event is %+v", e)
 			}
 		}

@@ -46,7 +46,8 @@ func Diff(ctx context.Context, names []string) ([]byte, error) {
 	all := rt.Features(env.GOOS)
 	notNamed := func(f patch.Feature) bool { return !slices.Contains(names, f.Name) }
 	wanted := slices.DeleteFunc(slices.Clone(all), notNamed)
-	race := slices.ContainsFunc(sources["runtime"], func(f patch.File) bool { return filepath.Base(f.Name) == "race.go" })
+	isTheDetectors := func(file patch.File) bool { return filepath.Base(file.Name) == "race.go" }
+	race := slices.ContainsFunc(sources["runtime"], isTheDetectors)
 	var text []byte
 	for _, importPath := range rt.Packages() {
 		files := sources[importPath]

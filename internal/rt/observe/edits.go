@@ -84,7 +84,8 @@ var runtimePatch = patch.Patch{
 		{Name: "growslice", Params: "unsafe.Pointer, int, int, int, *_type", Edits: []patch.Edit{
 			{
 				Anchor: "var p unsafe.Pointer",
-				Before: "var timer uint64; " + ifRecording("if oldCap > 0 { timer = presizeObserveTimeGrowth(capmem) }"),
+				Before: "var timer uint64; " +
+					ifRecording("if oldCap > 0 { timer = presizeObserveTimeGrowth(capmem) }"),
 			},
 			{
 				Anchor: "memmove(p, oldPtr, lenmem)",

@@ -57,7 +57,8 @@ func TestWhatIsCountedIsReadBack(t *testing.T) {
 			for _, frame := range e.Stack {
 				calls = append(calls, frame.Line)
 			}
-			got[place{e.Kind, fmt.Sprint(calls), recording.RoundUp(e.Largest), e.Unit}] = sums{e.Count, e.Copied, e.Largest}
+			at := place{e.Kind, fmt.Sprint(calls), recording.RoundUp(e.Largest), e.Unit}
+			got[at] = sums{e.Count, e.Copied, e.Largest}
 		}
 		if !maps.Equal(got, want) {
 			t.Fatalf("read %v, want %v", got, want)
@@ -241,6 +242,7 @@ func TestTheManualHasEachMetric(t *testing.T) {
 		want = append(want, name+map[bool]string{true: " Counter", false: " Gauge"}[cumulative])
 	})
 	if !slices.Equal(got, want) {
-		t.Errorf("in order, the manual has\n%s\n\nand the code has\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+		t.Errorf("in order, the manual has\n%s\n\nand the code has\n%s",
+			strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }
