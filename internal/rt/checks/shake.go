@@ -48,8 +48,8 @@ func shaken(least, stock int, unit uintptr, random uint64) int {
 		// Past this, spare elements could overflow, or be the end of the memory.
 		largest = 1 << 30
 
-		// A skip goes to at most so many times stock Go's capacity, or to a small array if
-		// that is more, and never past so many bytes.
+		// A skip goes to at most so many times stock Go's capacity, and never past so many
+		// bytes. The smallest slices may be shaken further, as a small array costs little.
 		longestSkip, smallArray, largestSkip = 256, 8 << 10, 3 << 20
 	)
 	if least < 0 || stock < least || stock > largest || unit > largestSkip || uint64(stock)*uint64(unit) > largest {
