@@ -33,3 +33,9 @@ var knownInLRU = []knownDifference{
 	{"expirable", "ExampleLRU", stock, "It sleeps 100 ms, in which a reaper may need 100 ticks."},
 	{"expirable", "TestLoadingExpired", stock, "It sleeps 100 ms, in which a reaper may need 100 ticks."},
 }
+
+var knownInDNS = []knownDifference{
+	{".", "TestTimeout", stock, "It fails when one of its subtests does."},
+	{".", "TestTimeout/Exchange", stock, "It allows a timeout to come 10 ms late."},
+	{".", "TestTimeout/ExchangeContext", stock, "It allows a timeout to come 10 ms late."},
+}

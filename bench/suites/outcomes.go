@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 )
 
@@ -70,6 +71,9 @@ func readLog(ctx context.Context, path string, status exit) (run, error) {
 
 var outcomeOfAction = map[string]outcome{"run": unfinished, "pass": passed, "fail": failed, "skip": skipped}
 
+// Some subtests are named for a value that holds a pointer, which is different in each run.
+var address = regexp.MustCompile(`0x[0-9a-f]{8,}`)
+
 func readEvents(events []byte, status exit) (run, error) {
 	outcomes := run{}
 	var closingLine outcome // the PASS or FAIL that package testing prints last
@@ -83,7 +87,7 @@ func readEvents(events []byte, status exit) (run, error) {
 		case ok && event.Test == "":
 			closingLine = o
 		case ok:
-			outcomes[event.Test] = o
+			outcomes[address.ReplaceAllString(event.Test, "ADDRESS")] = o
 		case strings.HasPrefix(event.Output, "panic: test timed out after "):
 			late = true
 		}

@@ -31,6 +31,12 @@ func TestReadLog(t *testing.T) {
 			run{"TestB": passed, wholePackage: finished},
 		},
 		{
+			"address in a name",
+			">=== RUN   TestA/0x7f{0x349897415980}\n>--- PASS: TestA/0x7f{0x349897415980} (0.00s)\n>PASS\n",
+			exit{},
+			run{"TestA/0x7f{ADDRESS}": passed, wholePackage: finished},
+		},
+		{
 			"fatal error",
 			passes + starts + "fatal error: found bad pointer in Go heap\n",
 			exit{code: 2},

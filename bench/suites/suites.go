@@ -39,6 +39,7 @@ var suites = []suite{
 	{
 		name: "dns", module: "github.com/miekg/dns", version: "v1.1.73",
 		packages: []string{"."},
+		known:    knownInDNS,
 	},
 	{
 		name: "bbolt", module: "go.etcd.io/bbolt", version: "v1.5.0",
@@ -91,6 +92,8 @@ var suites = []suite{
 	{
 		name: "ants", module: "github.com/panjf2000/ants/v2", version: "v2.12.1",
 		packages: []string{"."},
+		// These take most of the time, and sleep through much of it.
+		skip: "TestRestCodeCoverage|TestPurge|WithFunc.*WaitToGetWorker|WaitToGetWorkerPreMalloc",
 	},
 	{
 		name: "conc", module: "github.com/sourcegraph/conc", version: "v0.3.0",
@@ -99,6 +102,8 @@ var suites = []suite{
 	{
 		name: "xsync", module: "github.com/puzpuzpuz/xsync/v4", version: "v4.5.0",
 		packages: []string{"."},
+		// These take most of the time. Other tests of parallel use remain.
+		skip: "DeleteMatching_ConcurrentResize|ParallelDeleteMatching|ParallelRangeRelaxed|CounterLenLimit",
 	},
 	{
 		name: "lru", module: "github.com/hashicorp/golang-lru/v2", version: "v2.0.7",
