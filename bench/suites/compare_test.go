@@ -54,15 +54,15 @@ func TestOnlyKnownDifferencesPass(t *testing.T) {
 		{wholePackage, "FFF FFT FFF", "unexplained"},
 	} {
 		res := resultOf(c.test, c.outcomes)
-		var got string
+		var kinds []string
 		for _, d := range res.differences() {
 			if d.known == nil {
-				got += "unexplained"
+				kinds = append(kinds, "unexplained")
 			} else {
-				got += "known"
+				kinds = append(kinds, "known")
 			}
 		}
-		if got != c.want {
+		if got := strings.Join(kinds, " "); got != c.want {
 			t.Errorf("%s, %s: the difference is %q, want %q", c.test, c.outcomes, got, c.want)
 		}
 		if err := report(io.Discard, []*result{res}); (err != nil) != (c.want == "unexplained") {

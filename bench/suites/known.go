@@ -39,3 +39,7 @@ var knownInDNS = []knownDifference{
 	{".", "TestTimeout/Exchange", stock, "It allows a timeout to come 10 ms late."},
 	{".", "TestTimeout/ExchangeContext", stock, "It allows a timeout to come 10 ms late."},
 }
+
+var knownInGoJSON = []knownDifference{
+	{".", "TestDecodeSliceRoomAfterLongerSlice", harshest, "It bounds a capacity that reflect's Grow chose."},
+}

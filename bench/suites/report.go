@@ -29,7 +29,7 @@ func report(w io.Writer, results []*result) error {
 	}
 	fmt.Fprintf(w, "\nDifferences: %d unexplained, %d known.\n", unexplained, known)
 	if unexplained > 0 {
-		problems = append(problems, errors.New("read the log and the source of each test with an unexplained difference"))
+		problems = append(problems, errors.New("read the log and the source of each unexplained test"))
 	}
 	return errors.Join(problems...)
 }

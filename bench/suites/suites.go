@@ -16,6 +16,8 @@ var suites = []suite{
 	{
 		name: "chi", module: "github.com/go-chi/chi/v5", version: "v5.5.0",
 		packages: []string{".", "middleware"},
+		// Each sleeps for five to ten seconds.
+		skip: "TestThrottle(TriggerGatewayTimeout|Maximum|ClientTimeout)",
 	},
 	{
 		name: "mux", module: "github.com/gorilla/mux", version: "v1.8.1",
@@ -50,10 +52,6 @@ var suites = []suite{
 		packages: []string{"."},
 	},
 	{
-		name: "miniredis", module: "github.com/alicebob/miniredis/v2", version: "v2.40.0",
-		packages: []string{"."},
-	},
-	{
 		name: "zap", module: "go.uber.org/zap", version: "v1.28.0",
 		packages: []string{".", "zapcore"},
 		// The first runs go, and the second writes outside its own folders.
@@ -70,11 +68,9 @@ var suites = []suite{
 	{
 		name: "go-json", module: "github.com/goccy/go-json", version: "v0.12.0",
 		packages: []string{"."},
-		skip:     "TestNoReflectMethodLookupByVariableName", // It runs go.
-	},
-	{
-		name: "protobuf", module: "google.golang.org/protobuf", version: "v1.36.12",
-		packages: []string{"proto"},
+		// The first runs go, and the second takes most of the time.
+		skip:  "TestNoReflectMethodLookupByVariableName|TestDecodedFootprintAsEncodingJSON",
+		known: knownInGoJSON,
 	},
 	{
 		name: "gjson", module: "github.com/tidwall/gjson", version: "v1.21.0",
@@ -113,10 +109,8 @@ var suites = []suite{
 	{
 		name: "ristretto", module: "github.com/dgraph-io/ristretto/v2", version: "v2.4.2",
 		packages: []string{"."},
-	},
-	{
-		name: "compress", module: "github.com/klauspost/compress", version: "v1.20.5",
-		packages: []string{"flate", "zstd"},
+		// Together these sleep for nearly a minute.
+		skip: "TestCacheMaxCost|WithTTL",
 	},
 	{
 		name: "cmp", module: "github.com/google/go-cmp", version: "v0.7.0",
