@@ -10,11 +10,12 @@ import (
 
 // hiddenPointers has each way to hold one, with settings under which presize moves that stack.
 var hiddenPointers = map[gauge.Scenario[scenario.HiddenResult]]string{
-	scenario.HiddenOnStack:    "PRESIZE=",
-	scenario.HiddenBelowLease: "PRESIZE=pack=0",
-	scenario.HiddenOnHeap:     "PRESIZE=",
-	scenario.HiddenInSend:     "PRESIZE=",
-	scenario.HiddenCompared:   "PRESIZE=",
+	scenario.HiddenOnStack:      "PRESIZE=",
+	scenario.HiddenBelowLease:   "PRESIZE=pack=0",
+	scenario.HiddenOnHeap:       "PRESIZE=",
+	scenario.HiddenInSend:       "PRESIZE=",
+	scenario.HiddenCompared:     "PRESIZE=",
+	scenario.HiddenByNeighbours: "PRESIZE=",
 }
 
 func TestHiddenPointersStayHarmless(t *testing.T) {
@@ -26,6 +27,9 @@ func TestHiddenPointersStayHarmless(t *testing.T) {
 			p.equal(toolchain+", "+holding.Name+", stock's intact", stock.Intact, 3000)
 			p.equal(toolchain+", "+holding.Name+", intact", sized.Intact, 3000)
 		}
+		given := runSized(p, scenario.GivenAway)
+		p.between(toolchain+", placeholders given away", given.Placeholders, 50, 100)
+		p.equal(toolchain+", those that their new owner's growth changed", given.Changed, 0)
 	}
 }
 
@@ -33,7 +37,6 @@ func TestHiddenPointersStayHarmless(t *testing.T) {
 func TestHiddenPointersCrashWithoutTheirFeature(t *testing.T) {
 	parallelIfShort(t)
 	p := buildPair(t, scenarios, []string{"GOFLAGS=-ldflags=-X=runtime.presizeDanglingDisabled=1"})
-	p.drain(0)
 	for holding, settings := range hiddenPointers {
 		if holding == scenario.HiddenInSend {
 			continue // Packing itself leaves such a sender alone.

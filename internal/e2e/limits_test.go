@@ -18,6 +18,21 @@ var noWorseThanStock = behaviourSet{
 		p.between("the heap's goal", sized.GoalAsleep, stock.GoalAsleep*95/100, stock.GoalAsleep*105/100)
 		p.between("bytes after waking", sized.Peak, 0, sized.Limit*103/100)
 	},
+	"what a cut saves is owed, until its goroutine exits": func(p pair) {
+		stock, sized := runBoth(p, scenario.CutUnderLimit)
+		p.between("bytes of stacks", sized.Stacks, 0, stock.Stacks*2/3)
+		p.between("the heap's goal", sized.GoalWaiting, stock.GoalWaiting-2*mib, stock.GoalWaiting+2*mib)
+		p.between("the goal afterwards", sized.GoalAfter, stock.GoalAfter-2*mib, stock.GoalAfter+2*mib)
+	},
+	"held spans are free memory, and make room for the heap": func(p pair) {
+		// With no budget, nothing is leased and there is no slack.
+		stock, sized := runBoth(p, scenario.StacksThenHeap, "PRESIZE=budget=0")
+		p.between("bytes of stacks", sized.Stacks, 0, stock.Stacks+cacheNoise)
+		// The heap takes addresses 4 MiB at a time, and each has some bookkeeping.
+		p.between("bytes with the heap", sized.Heap, 64*mib, stock.Heap+2*mib)
+		p.between("bytes with both", sized.Again, 128*mib, stock.Again+2*mib)
+		p.between("bytes once freed", sized.Freed, 0, stock.Freed+2*mib)
+	},
 	"a move looks at one other waiter of a lock, however many there are": func(p pair) {
 		for _, lock := range []string{"mutex", "rwmutex", "waitgroup"} {
 			r := runSized(p, scenario.Queue.With("-on "+lock))
@@ -50,6 +65,15 @@ func TestNoWorseThanStock(t *testing.T) {
 			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(noWorseThanStock)
 		})
 	}
+}
+
+func TestAProgramThatGoNeverCollectsKeepsItsFinalizers(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits until an early collection is overdue")
+	}
+	t.Parallel()
+	p := buildPair(t, scenarios, nil)
+	p.equal("collections", runSized(p, scenario.NeverCollected).Collections, 0)
 }
 
 // Go 1.26 has the leak profile only as an experiment. Packing eagerly moves each leaked

@@ -34,10 +34,10 @@ func (p pair) flood(budget int, env ...string) {
 	p.between("moves at another site", sized.Moves, 0, 9)
 }
 
-// drain allows for the caches of two Ps, and for the spans that are held for hidden pointers.
-func (p pair) drain(held int) {
+// drain allows for the caches of two Ps.
+func (p pair) drain() {
 	stock, sized := runBoth(p, scenario.Drain)
-	p.between("cached bytes", sized.Cached, stock.Cached+mib, stock.Cached+5*mib+held)
+	p.between("cached bytes", sized.Cached, stock.Cached+mib, stock.Cached+5*mib)
 	p.between("drained bytes", sized.Drained, 0, stock.Drained+mib/2)
 }
 
@@ -96,9 +96,7 @@ var behaviours = behaviourSet{
 		p.between("moves", sized.Moves, 0, 30)
 		p.between("peak", sized.Peak, 0, stock.Peak*102/100)
 	},
-	"a collection drains the caches, and frees the spans that were held": func(p pair) {
-		p.drain(64 * mib / 16)
-	},
+	"a collection drains the caches": pair.drain,
 	"off and stacks=0 are stock Go": func(p pair) {
 		for _, set := range []string{"off", "stacks=0", "minstack=64k,off", "budget=0"} {
 			stock, sized := runBoth(p, scenario.Steady, "PRESIZE="+set)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
@@ -32,7 +33,8 @@ func describe(id, kib int) strings.Builder {
 	return join(strconv.AppendInt(scratch[:0], int64(id), 10))
 }
 
-var garbage []byte
+// garbage is only written, so that what is put there is on the heap.
+var garbage []byte //nolint:unused
 
 // collectAmongGarbage has the heap take any pages that stacks give up, and free them again.
 func collectAmongGarbage() {
@@ -153,4 +155,59 @@ var HiddenCompared = holdBuilders("hidden-compared", func(id int, wait func()) b
 		label = appendTo(&label, text, 5)
 	}
 	return isLabel(&label, id)
+})
+
+// HiddenByNeighbours has each Builder left on the heap by a goroutine that exits. In stock Go, those
+// that still wait keep its stack's span from being freed.
+var HiddenByNeighbours = gauge.Define("hidden-neighbours", func() (r HiddenResult) {
+	debug.SetGCPercent(-1)
+	labels, start := make([]strings.Builder, 3000), make(chan struct{})
+	for id := range labels {
+		for range 3 {
+			go func() { select {} }()
+		}
+		go func() { <-start; labels[id] = join(strconv.AppendInt(nil, int64(id), 10)) }()
+	}
+	close(start)
+	collectAmongGarbage()
+	for id := range labels {
+		if isLabel(&labels[id], id) {
+			r.Intact++
+		}
+	}
+	return r
+})
+
+// hiddenAddress returns what a Builder remembers as its own address.
+func hiddenAddress(b *strings.Builder) uintptr { return *(*uintptr)(unsafe.Pointer(b)) }
+
+// GivenAway has a sleeper hand its Builder to a goroutine whose stack then grows. It counts
+// the hidden pointers that were placeholders, and those that the growth changed.
+var GivenAway = gauge.Define("hidden-given", func() (r struct{ Placeholders, Changed int }) {
+	debug.SetGCPercent(-1)
+	labels, gate := make(chan strings.Builder, 100), make(chan struct{})
+	for id := range cap(labels) {
+		go func() {
+			label := describe(id, 20)
+			<-gate
+			labels <- label
+		}()
+	}
+	collectAmongGarbage()
+	close(gate)
+	for range cap(labels) {
+		var receiver sync.WaitGroup
+		receiver.Go(func() {
+			label := <-labels
+			before := hiddenAddress(&label)
+			if before < uintptr(unsafe.Pointer(&gate)) {
+				r.Placeholders++ // static data lies below the heap
+			}
+			if gauge.Descend(500, nil); hiddenAddress(&label) != before {
+				r.Changed++
+			}
+		})
+		receiver.Wait()
+	}
+	return r
 })

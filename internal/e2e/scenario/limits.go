@@ -142,3 +142,81 @@ var Leaks = gauge.Define("leaks", func() (r struct{ Packed, WrongProfiles int })
 	}
 	return r
 })
+
+// burstOfStacks has 1,000 goroutines hold 64 KiB of stack each at once, and exit.
+func burstOfStacks() {
+	gate := make(chan struct{})
+	for range 1000 {
+		go gauge.Descend(40, func() { <-gate })
+	}
+	gauge.AwaitOthers()
+	close(gate)
+	gauge.AwaitOthers()
+}
+
+// StacksThenHeap needs 64 MiB for stacks and as much for the heap, in turn, with no collection
+// between. It gives the memory that the limit counts at each step.
+var StacksThenHeap = gauge.Define("stacksthenheap", func() (r struct{ Stacks, Heap, Again, Freed int }) {
+	debug.SetGCPercent(-1)
+	burstOfStacks()
+	r.Stacks = gauge.StackBytes()
+	var blocks [][]byte
+	for range 256 {
+		blocks = append(blocks, make([]byte, 256<<10))
+	}
+	r.Heap = mappedBytes()
+	burstOfStacks()
+	r.Again = mappedBytes()
+	runtime.KeepAlive(blocks)
+	debug.FreeOSMemory()
+	burstOfStacks()
+	gauge.Collect(1)
+	debug.FreeOSMemory()
+	r.Freed = mappedBytes()
+	return r
+})
+
+// waitMidway waits with over a quarter of a stack of 64 KiB in use, so stock Go never shrinks it.
+func waitMidway(wait func()) {
+	gauge.Descend(17, func() {
+		gauge.Descend(30, nil)
+		wait()
+	})
+}
+
+// CutUnderLimit gives the heap's goal under a memory limit, while 600 such goroutines wait and after
+// they have exited.
+var CutUnderLimit = gauge.Define("cutlimit", func() (r struct{ Stacks, GoalWaiting, GoalAfter int }) {
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(2000 << 20)
+	gate := make(chan struct{})
+	for i := range 700 {
+		go waitMidway(func() {
+			// The first teach the site its size.
+			if i >= 100 {
+				<-gate
+			}
+		})
+		gauge.AwaitOthers()
+	}
+	gauge.Collect(4)
+	r.Stacks, r.GoalWaiting = gauge.StackBytes(), gauge.Metric("/gc/heap/goal:bytes")
+	close(gate)
+	gauge.AwaitOthers()
+	gauge.Collect(2)
+	r.GoalAfter = gauge.Metric("/gc/heap/goal:bytes")
+	return r
+})
+
+// NeverCollected has enough sleeping stacks for an early collection, and waits until one is overdue.
+// Its heap is too small for stock Go ever to collect, and it has a file that only a finalizer closes.
+var NeverCollected = gauge.Define("nevercollected", func() (r struct{ Collections int }) {
+	gauge.UseRealClock()
+	must(os.Open(os.DevNull))
+	for range 1000 {
+		go gauge.Descend(5, func() { select {} })
+	}
+	time.Sleep(7 * time.Second)
+	r.Collections = gauge.Metric("/gc/cycles/total:gc-cycles")
+	return r
+})

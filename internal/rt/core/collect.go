@@ -20,7 +20,15 @@ func CollectWithin(nanos int64) {
 // CollectionIsDue is given the time now, and that of the last collection if there was one.
 func CollectionIsDue(now, last int64) bool {
 	asked := earlyAfter.Load()
-	return asked != 0 && now-max(last, runtimeInitTime) > asked
+	return asked != 0 && now-max(last, runtimeInitTime) > asked && (last != 0 || IsHarsh || !hasFinalizers())
+}
+
+// hasFinalizers reports whether there are any but those of the three standard files. Go makes no
+// timed collection before its first, so a small program can count on none of them ever running.
+func hasFinalizers() bool {
+	const standardFiles = 3
+	finalizers := &mheap_.specialfinalizeralloc
+	return finalizers.inuse > standardFiles*finalizers.size || mheap_.specialCleanupAlloc.inuse != 0
 }
 
 // SysmonSleep shortens the sleep of sysmon, which starts timed collections.

@@ -2,7 +2,7 @@ package core
 
 import "sync/atomic"
 
-// A packed goroutine may wake at any moment, and then needs its stack back. Under a memory
+// A goroutine that was packed or cut back may need its stack again at any moment. Under a memory
 // limit the heap must leave room for that, since a collection would come too late.
 //
 // A waking goroutine first takes any free stack of its size in the runtime's pool. That memory

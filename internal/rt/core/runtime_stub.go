@@ -55,6 +55,8 @@ var (
 		assistTime, dedicatedMarkTime, fractionalMarkTime, idleMarkTime atomic.Int64
 	}
 
+	mheap_ struct{ specialfinalizeralloc, specialCleanupAlloc struct{ size, inuse uintptr } }
+
 	getg         func() *g
 	getfp        func() uintptr
 	gogetenv     func(string) string

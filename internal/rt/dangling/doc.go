@@ -5,7 +5,8 @@
 // breaks that. A strings.Builder holds its own address, so one that is returned by value
 // points at a dead frame, and takes that pointer wherever it is copied. Nothing reads through
 // it, but the collector crashes if it finds the pointer aimed at free memory of the heap.
-// Stock Go gets away with this because it seldom moves the stack of a goroutine that waits.
+// Stock Go gets away with this by luck: it seldom moves the stack of a goroutine that waits,
+// and such a stack keeps its neighbours' memory from the heap too. Any other layout has other luck.
 //
 // Its words:
 //
@@ -13,22 +14,18 @@
 //	depth           How far an address is below the top of its stack. A move keeps it.
 //	placeholder     What a hidden pointer becomes while the stack is too small for its depth.
 //	span            The pages that Go takes from the heap for one large stack or a few small.
-//	vacated         Left by a move to a smaller stack, which is one that presize may have chosen.
-//	hold            To keep an empty span for stacks, and not give it back to the heap.
+//	hold            To keep the addresses of an empty span for stacks, and from the heap.
+//	release         To give the memory of a held span back to the system.
 //
 // A hidden pointer that is on its own stack moves with it. If it is too deep for the new
 // stack, it becomes a placeholder, which points into a static array and so keeps its depth.
 // The first move to a stack that is large enough turns it back. No frame can be at that depth
 // sooner, so a program that compares the pointer with an address gets stock Go's answer.
 //
-// A hidden pointer anywhere else is never moved. The collector ignores a pointer into a span
-// of stacks, so the cure is to hold the span. Marking notes which parts of each span it finds
-// pointers to, and an empty span goes back to the heap by these rules:
+// A hidden pointer anywhere else is never moved. But the collector ignores a pointer into a span
+// of stacks. So one rule makes it harmless, whoever moved or freed the stack: a span is held
+// until a collection has ended that found no pointer to it.
 //
-//   - One with a vacated part is held for as long as each collection finds a pointer to that
-//     part. Stock Go would have kept that stack, so this takes no budget.
-//   - Any other was emptied by goroutines that exited or grew, and stock Go frees those stacks
-//     too. It is held until a collection finds no pointer to it, while a small share of the
-//     budget lasts. That makes up for stock Go's luck: its smaller stacks share their spans,
-//     and so are seldom the last to leave one.
+// A held span counts as free memory, as it would be in stock Go, and new stacks use it first.
+// The heap can't use it. So when the heap takes memory from the system, as much is released.
 package dangling

@@ -17,7 +17,7 @@ func Feature() patch.Feature {
 		Patch: patch.Patch{
 			Fields: []patch.Field{
 				{Struct: "adjustinfo", Decl: "presizeMove presizeDanglingMove"},
-				{Struct: "mspan", Decl: "presizeMarks presizeDanglingSpanState"},
+				{Struct: "mspan", Decl: "presizeHolding presizeDanglingSpanState"},
 			},
 			Funcs: editedFuncs,
 			Callers: []patch.Callers{{
@@ -30,8 +30,10 @@ func Feature() patch.Feature {
 }
 
 const (
-	outOfReach = "adjinfo.presizeMove.IsOutOfReach(p)"
-	adjust     = "presizeDanglingAdjust(adjinfo, unsafe.Pointer(pp), p)"
+	outOfReach  = "adjinfo.presizeMove.IsOutOfReach(p)"
+	adjust      = "presizeDanglingAdjust(adjinfo, unsafe.Pointer(pp), p)"
+	holdIfFound = "if presizeDanglingWasFound(s) { " +
+		"osStackFree(s); presizeDanglingHoldAfterMarking(s); s = next; continue }"
 )
 
 var editedFuncs = []patch.Func{
@@ -39,7 +41,7 @@ var editedFuncs = []patch.Func{
 		{Anchor: "gcinit()", After: "presizeDanglingInit()"},
 	}},
 	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
-		{Anchor: "adjinfo.delta = new.hi - old.hi", After: "adjinfo.presizeMove = presizeDanglingMoving(old, newsize)"},
+		{Anchor: "adjinfo.delta = new.hi - old.hi", After: "adjinfo.presizeMove = presizeDanglingMoving(gp, newsize)"},
 	}},
 	{Name: "adjustpointer", Params: "*adjustinfo, unsafe.Pointer", Edits: []patch.Edit{
 		{Anchor: "p := *pp", After: "if " + outOfReach + " { " + adjust + "; return }"},
@@ -49,23 +51,36 @@ var editedFuncs = []patch.Func{
 		After:  "if p := *pp; " + outOfReach + " { " + adjust + "; continue }",
 	}}},
 	{Name: "findObject", Params: "uintptr, uintptr, uintptr", Edits: []patch.Edit{
-		{Anchor: "s = spanOf(p)", After: "if s != nil && s.state.get() == mSpanManual { presizeDanglingFound(s, p) }"},
+		{Anchor: "s = spanOf(p)", After: "if s != nil && s.state.get() == mSpanManual { presizeDanglingFound(s) }"},
 	}},
 	{Name: "scanConservative", Params: "uintptr, uintptr, *uint8, *gcWork, *stackScanState", Edits: []patch.Edit{
 		{Anchor: "val := *(*uintptr)(unsafe.Pointer(b + i))", After: "presizeDanglingFoundConservatively(val)"},
 	}},
-	{Name: "stackpoolfree", Params: "gclinkptr, uint8", Edits: []patch.Edit{
-		{Anchor: "stackpool[order].item.span.remove(s)", Before: "if presizeDanglingHoldEmptied(s) { return }"},
+	{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
+		{Anchor: "newg.startpc = fn.fn", After: "presizeDanglingSpawn(newg)"},
 	}},
-	{Name: "stackfree", Params: "stack", Edits: []patch.Edit{{
-		Anchor: "osStackFree(s)",
-		Before: "if presizeDanglingHoldEmptied(s) { presizeDanglingCacheLarge(s); return }",
+	{Name: "stackpoolalloc", Params: "uint8", Edits: []patch.Edit{{
+		Anchor:  "mheap_.allocManual(_StackCacheSize>>gc.PageShift, spanAllocStack)",
+		Replace: "presizeDanglingNewSpan(_StackCacheSize >> gc.PageShift)",
 	}}},
-	{Name: "freeStackSpans", Edits: []patch.Edit{
-		{Anchor: "list.remove(s)", Before: "if presizeDanglingHoldAfterMarking(s) { s = next; continue }"},
-		{Anchor: "stackLarge.free[i].remove(s)", Before: "if presizeDanglingHoldAfterMarking(s) { s = next; continue }"},
+	{Name: "stackalloc", Params: "uint32", Edits: []patch.Edit{
+		{Anchor: "mheap_.allocManual(npage, spanAllocStack)", Replace: "presizeDanglingNewSpan(npage)"},
 	}},
-	{Name: "gcMarkDone", Edits: []patch.Edit{
-		{Anchor: "gcComputeStartingStackSize()", After: "presizeDanglingCollected()"},
+	{Name: "stackpoolfree", Params: "gclinkptr, uint8", Edits: []patch.Edit{
+		{Anchor: "mheap_.freeManual(s, spanAllocStack)", Replace: "presizeDanglingFreeSpan(s)"},
 	}},
+	{Name: "stackfree", Params: "stack", Edits: []patch.Edit{
+		{Anchor: "mheap_.freeManual(s, spanAllocStack)", Replace: "presizeDanglingFreeSpan(s)"},
+	}},
+	{Name: "freeStackSpans", Prologue: "presizeDanglingReview()", Edits: []patch.Edit{
+		{Anchor: "s.manualFreeList = 0", After: holdIfFound},
+		{Anchor: "stackLarge.free[i].remove(s)", After: holdIfFound},
+	}},
+	{Name: "mheap.allocSpan", Params: "uintptr, spanAllocType, spanClass", Edits: []patch.Edit{
+		{Anchor: "forceScavenge := false", Before: "if scav != 0 { presizeDanglingMakeRoom(scav) }"},
+	}},
+	{Name: "mheap.freeSpanLocked", Params: "*mspan, spanAllocType", Edits: []patch.Edit{
+		{Anchor: "h.pages.free(s.base(), s.npages)", After: "if typ == spanAllocStack { presizeDanglingPagesFreed(s) }"},
+	}},
+	{Name: "mheap.scavengeAll", Prologue: "presizeDanglingReleaseAll()"},
 }

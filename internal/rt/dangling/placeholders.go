@@ -15,8 +15,8 @@ var enabled bool
 // Init runs once, before the first goroutine.
 func Init() { enabled = !core.Config.Off && disabled == "" }
 
-// deepest is the greatest depth that a placeholder keeps. A deeper pointer stays harmless, and
-// only loses its depth. Stock Go's own shrinking would strand one long before it got so deep.
+// deepest is the depth from which a placeholder is never turned back. The pointer stays harmless,
+// and only loses its depth. Stock Go's own shrinking would strand one long before it got so deep.
 const deepest = 256 << 10
 
 // placeholders is never read or written, so it takes addresses and no memory. The placeholder
@@ -25,37 +25,54 @@ var placeholders [deepest + 1]byte
 
 func firstPlaceholder() uintptr { return uintptr(unsafe.Pointer(&placeholders)) }
 
+// hasMadePlaceholders is a word of every g, and is not zero for a goroutine that has. A g has no
+// room for another field. Only a build for valgrind uses this one, and presize refuses those.
+func hasMadePlaceholders(gp *g) *uintptr { return &gp.valgrindStackID }
+
+// Spawn sees a new goroutine, whose g may have been another's.
+func Spawn(gp *g) { *hasMadePlaceholders(gp) = 0 }
+
 // A Move is what one call of copystack needs to know.
 type Move struct {
 	// The lowest bytes of the old stack, from lo, have no counterpart in the new one.
 	lo, lost uintptr
-	newSize  uintptr
+
+	// A placeholder is turned back if its depth is from 1 to this.
+	restorable uintptr
+
+	owner *g
 }
 
-// Moving runs as copystack is about to move a goroutine from old to a stack of newSize bytes.
-func Moving(old stack, newSize uintptr) Move {
-	if !enabled || newSize >= old.hi-old.lo {
-		return Move{newSize: newSize}
+// Moving runs as copystack is about to move a goroutine to a stack of newSize bytes.
+func Moving(gp *g, newSize uintptr) Move {
+	move, oldSize := Move{lo: gp.stack.lo, owner: gp}, gp.stack.hi-gp.stack.lo
+	// A placeholder that a goroutine was given by another says nothing of its own stack.
+	if *hasMadePlaceholders(gp) != 0 {
+		move.restorable = min(newSize, deepest-1)
 	}
-	vacate(old)
-	return Move{lo: old.lo, lost: old.hi - old.lo - newSize, newSize: newSize}
+	if !enabled || newSize >= oldSize {
+		return move
+	}
+	move.lost = oldSize - newSize
+	// Stock Go only ever halves a stack. Under GODEBUG=efence, one has no span.
+	if span := spanOf(gp.stack.lo); span != nil && newSize < oldSize/2 {
+		span.presizeHolding.wasLeft.Store(true)
+	}
+	return move
 }
 
 // IsOutOfReach reports whether copystack must leave a pointer to Adjust. It sees every pointer
 // on every stack that is moved, so it is small enough to be inlined.
 func (m *Move) IsOutOfReach(pointer uintptr) bool {
-	return pointer-m.lo < m.lost || pointer-firstPlaceholder() <= deepest
+	return pointer-m.lo < m.lost || pointer-firstPlaceholder()-1 < m.restorable
 }
 
-// Adjust moves a pointer that is too deep for the new stack, or is a placeholder.
+// Adjust moves a pointer that is too deep for the new stack, or a placeholder that is not.
 func Adjust(move *adjustinfo, location unsafe.Pointer, pointer uintptr) {
-	depth := pointer - firstPlaceholder()
-	if depth > deepest {
-		depth = move.old.hi - pointer
-	}
-	moved := firstPlaceholder() + min(depth, deepest)
-	if depth <= move.presizeMove.newSize {
-		moved = move.old.hi + move.delta - depth
+	moved := move.old.hi + move.delta - (pointer - firstPlaceholder())
+	if m := &move.presizeMove; pointer-m.lo < m.lost {
+		moved = firstPlaceholder() + min(move.old.hi-pointer, deepest)
+		*hasMadePlaceholders(m.owner) = 1
 	}
 	// A sender may be writing to the location, and its value must win.
 	(*atomic.Uintptr)(location).CompareAndSwap(pointer, moved)

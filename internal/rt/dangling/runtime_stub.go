@@ -1,12 +1,22 @@
 package dangling
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // This file lists all that dangling uses of package runtime. It is left out of the patch.
 
 type (
-	stack struct{ lo, hi uintptr }
-	mutex struct{}
+	stack      struct{ lo, hi uintptr }
+	mutex      struct{}
+	sysMemStat struct{ add func(int64) }
+
+	g struct {
+		stack           stack
+		m               *struct{ p uintptr }
+		valgrindStackID uintptr
+	}
 
 	adjustinfo struct {
 		old         stack
@@ -15,25 +25,55 @@ type (
 	}
 
 	mspan struct {
-		npages       uintptr
-		base         func() uintptr
-		state        struct{ get func() uint8 }
-		presizeMarks SpanState
+		npages         uintptr
+		base           func() uintptr
+		state          struct{ get func() uint8 }
+		presizeHolding SpanState
 	}
+
+	mSpanList struct {
+		first          *mspan
+		insert, remove func(*mspan)
+	}
+
+	pallocData struct{ scavenged struct{ set func(uint) } }
 )
 
-const pageSize, mSpanManual, _GCoff = 8192, 2, 0
+const pageSize, mSpanManual, spanAllocStack = 8192, 2, 1
 
 var (
-	gcphase uint32
-	work    struct{ cycles atomic.Uint32 }
+	physPageSize uintptr
+	work         struct{ cycles atomic.Uint32 }
+	gcCPULimiter struct{ limiting func() bool }
 
-	stackLarge struct {
-		lock mutex
-		free []struct{ insert func(*mspan) }
+	gcController struct {
+		heapFree, heapReleased sysMemStat
+		mappedReady            atomic.Uint64
+		memoryLimit            atomic.Int64
 	}
 
-	lock, unlock func(*mutex)
-	spanOf       func(address uintptr) *mspan
-	stacklog2    func(uintptr) int
+	memstats struct {
+		heapStats struct {
+			acquire func() *struct{ committed, released, inStacks int64 }
+			release func()
+		}
+	}
+
+	mheap_ struct {
+		allocManual func(pages uintptr, use uint8) *mspan
+		freeManual  func(span *mspan, use uint8)
+
+		pages struct {
+			scavenge func(bytes uintptr, shouldStop func() bool, force bool) uintptr
+			chunkOf  func(uint) *pallocData
+		}
+	}
+
+	getg                       func() *g
+	lock, unlock               func(*mutex)
+	spanOf                     func(address uintptr) *mspan
+	alignUp, alignDown         func(n, alignment uintptr) uintptr
+	chunkIndex, chunkPageIndex func(address uintptr) uint
+	sysUnused                  func(start unsafe.Pointer, bytes uintptr)
+	sysUsed                    func(start unsafe.Pointer, bytes, released uintptr)
 )

@@ -21,6 +21,7 @@
 //	          begin and end with no write to shared memory.
 //	hidden    The part of a leased stack that the runtime is not told of.
 //	watching  Hiding half of every new lease, to see at once when the lease can end.
+//	cut       To shrink an assumed lease, in one step, to what its goroutine is using.
 //	busy      Said of a goroutine that has grown again after a collection shrank it.
 //
 // A leased stack can be larger than it looks:

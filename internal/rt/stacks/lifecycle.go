@@ -95,6 +95,9 @@ func Exit(gp *g) {
 	if s.is(probe | outgrew) {
 		giveSample(gp)
 	}
+	if s.cutFrom != 0 {
+		s.setCut(0, 0)
+	}
 	if s.is(resized) {
 		recycle(gp)
 		tellPacer(gp)

@@ -23,6 +23,7 @@ func Grow(gp *g, size uintptr) {
 	}
 	if s.is(shrunk) {
 		s.flags |= busy
+		s.setCut(s.cutFrom, classOf(size))
 	}
 
 	whole := wholeSize(gp)
@@ -74,6 +75,9 @@ func Scanned(gp *g, used uintptr) {
 		return
 	}
 	tellPacer(gp)
+	if s.cutFrom != 0 {
+		s.shrinkCut(used)
+	}
 	s.age = min(s.age, longestIdle) + 1
 	if size := visibleSize(gp); size == wholeSize(gp) && used+stackGuard > size/2 {
 		endLease(gp)
@@ -101,13 +105,13 @@ func Shrink(gp *g) (done bool) {
 	}
 
 	used := gp.stack.hi - gp.sched.sp
-	switch {
-	case s.is(assumed):
+	if largestInStock := halved(size, used, floor); s.is(assumed) {
 		// Halving would leave an idle goroutine larger than stock Go ever made it.
 		s.flags &^= assumed
 		size = min(size, fit(used+stackGuard, floor))
-	case size > floor && used+stackNosplit < size/4:
-		size /= 2
+		s.setCut(classOf(largestInStock), classOf(size))
+	} else {
+		size = largestInStock
 	}
 	if size == wholeSize(gp) {
 		endLease(gp)

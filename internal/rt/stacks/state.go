@@ -14,14 +14,22 @@ type State struct {
 
 	// unpaced is how much larger the visible stack is than the collector's pacer
 	// thinks. Telling the pacer of 8 KiB or more is a write to a shared word, so it
-	// is told only if the goroutine lives to be scanned.
-	unpaced int32
+	// is told only if the goroutine lives to be scanned. It counts in unpacedUnits.
+	unpaced int16
+
+	// A goroutine that was cut back has a stack of cutTo, where stock Go's may be as
+	// large as cutFrom. Both are 0 for any other.
+	cutFrom, cutTo class
 
 	flags stateFlag
 	lease class // the whole size of the stack, if it is leased
 	peak  class // the largest size, up to maxstack, that it has grown to
 	age   uint8 // collections since it last grew to its whole size
 }
+
+// Every stack is a multiple of unpacedUnit. setStack deals only in classes, so unpaced stays
+// within the largest of those, either way, which is 16,384 units.
+const unpacedUnit = 2 << 10
 
 type stateFlag uint8
 
@@ -57,7 +65,7 @@ func wholeSize(gp *g) uintptr {
 func setStack(gp *g, hi, size uintptr) {
 	s := &gp.presizeStack
 	s.flags |= resized
-	s.unpaced += int32(size) - int32(visibleSize(gp))
+	s.unpaced += int16(size/unpacedUnit) - int16(visibleSize(gp)/unpacedUnit)
 	gp.stack = stack{hi - size, hi}
 	gp.stackguard0 = gp.stack.lo + stackGuard
 }
@@ -110,7 +118,7 @@ func Leaving(gp *g) {
 
 func tellPacer(gp *g) {
 	if s := &gp.presizeStack; s.unpaced != 0 {
-		gcController.addScannableStack(getg().m.p.ptr(), int64(s.unpaced))
+		gcController.addScannableStack(getg().m.p.ptr(), int64(s.unpaced)*unpacedUnit)
 		s.unpaced = 0
 	}
 }
