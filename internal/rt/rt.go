@@ -27,6 +27,7 @@ import (
 	"slices"
 
 	"github.com/presize-dev/presize/internal/patch"
+	"github.com/presize-dev/presize/internal/rt/alloc"
 	"github.com/presize-dev/presize/internal/rt/checks"
 	"github.com/presize-dev/presize/internal/rt/containers"
 	"github.com/presize-dev/presize/internal/rt/core"
@@ -47,6 +48,7 @@ func Features(goos string) []patch.Feature {
 		packing.Feature(),
 		containers.Feature(),
 		heap.Feature(),
+		alloc.Feature(),
 		checks.Feature(),
 		observe.Feature(goos),
 	}

@@ -4,6 +4,7 @@ package settings
 // the table below, and a line in docs/settings.md.
 type Settings struct {
 	Off        bool
+	Alloc      bool
 	Stacks     bool
 	MinStack   uint64 // 0 for none
 	MaxStack   uint64
@@ -40,6 +41,7 @@ const obeysOff, ignoresOff = true, false
 func (s *Settings) table() []row {
 	return []row{
 		{"off", &s.Off, "0", ignoresOff, "size everything as stock Go does"},
+		{"alloc", &s.Alloc, "1", obeysOff, "allocate small objects in batches, and walk stacks faster"},
 		{"stacks", &s.Stacks, "1", obeysOff, "learn stack sizes"},
 		{"minstack", (*minStack)(&s.MinStack), "0", obeysOff, "one minimum for all goroutines, or 0 for none"},
 		{"maxstack", &s.MaxStack, "256KiB", ignoresOff, "largest learnt size"},

@@ -1,0 +1,90 @@
+package alloc
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// This file lists all that alloc uses of package runtime. It is left out of the patch.
+
+type (
+	gclinkptr uintptr
+	puintptr  uintptr
+	spanClass uint8
+	markBits  struct{ bytep *uint8 }
+
+	_type struct {
+		Size_  uintptr
+		TFlag  uint8
+		GCData *byte
+	}
+
+	g struct {
+		m             *m
+		gcAssistBytes int64
+	}
+
+	m struct {
+		p    puintptr
+		curg *g
+	}
+
+	p struct {
+		mcache *mcache
+		gcw    struct{ bytesMarked uint64 }
+	}
+
+	mcache struct {
+		nextSample                              int64
+		memProfRate                             int
+		scanAlloc, tiny, tinyoffset, tinyAllocs uintptr
+		alloc                                   [136]*mspan
+		presizeBatches                          Cache
+	}
+
+	mspan struct {
+		freeindex, freeIndexForScan, nelems, allocCount uint16
+		allocCache                                      uint64
+		needzero                                        uint8
+		elemsize                                        uintptr
+
+		base                                  func() uintptr
+		objIndex, divideByElemSize            func(uintptr) uintptr
+		markBitsForIndex, scannedBitsForIndex func(uintptr) markBits
+		refillAllocCache                      func(uint16)
+	}
+
+	funcInfo struct {
+		datap *struct{}
+		entry func() uintptr
+	}
+)
+
+func (puintptr) ptr() *p       { return nil }
+func (spanClass) noscan() bool { return false }
+
+const pageSize = 8192
+
+var (
+	GOARCH                                                      string
+	MemProfileRate                                              int
+	raceenabled, msanenabled, asanenabled, runtimeFreegcEnabled bool
+
+	allp            []*p
+	firstmoduledata struct{}
+	work            struct{ bytesMarked uint64 }
+	writeBarrier    struct{ enabled bool }
+
+	debug struct {
+		malloc         bool
+		traceallocfree atomic.Int32
+	}
+
+	getg                     func() *g
+	roundupsize              func(size uintptr, noscan bool) uintptr
+	spanHeapBitsRange        func(base, spanSize, objectSize uintptr) (address, size uintptr)
+	gcUsesSpanInlineMarkBits func(size uintptr) bool
+	memclrNoHeapPointers     func(unsafe.Pointer, uintptr)
+	publicationBarrier       func()
+	pcvalue                  func(f funcInfo, table uint32, pc uintptr, strict bool) (int32, uintptr)
+)
