@@ -170,13 +170,15 @@ func ReleaseEverywhere() {
 	}
 }
 
-// BytesInBatches returns the unused bytes of the caller's P, on any stack. Only tests call it.
+// BytesInBatches returns the unused bytes of the caller's P. Only tests call it. It is a variable,
+// which is nil without batches, so that a program that uses it also links with stock Go.
 //
 //go:linkname BytesInBatches
-func BytesInBatches() (bytes uintptr) {
-	c := Local()
-	for class := range c.presizeBatches {
-		bytes += c.presizeBatches[class].unusedBytes()
+var BytesInBatches func() uintptr
+
+func unusedByLocalP() (bytes uintptr) {
+	for class := range len(Cache{}) {
+		bytes += Local().presizeBatches[class].unusedBytes()
 	}
 	return bytes
 }

@@ -2,7 +2,7 @@ package alloc
 
 import "math/bits"
 
-// lowBits returns a word whose lowest n bits are set, for n up to 64.
+// lowBits returns a word whose lowest n bits are set, or all of them if n is 64 or more.
 func lowBits(n uintptr) uint64 { return 1<<n - 1 }
 
 // A shape has what is needed to repeat the pointer mask of a type that is some words long.
@@ -27,7 +27,7 @@ func shapeOf(words uintptr) shape {
 //
 //go:nosplit
 func repeated(mask uint64, element, array *shape) uint64 {
-	return mask & element.words * element.starts & array.words
+	return ((mask & element.words) * element.starts) & array.words
 }
 
 // firstRun returns where the lowest run of set bits starts and ends, and the set without it.

@@ -30,7 +30,7 @@ func Init(hasSecrets bool) {
 		scanClasses[words] = 2 * sizeClass
 		shapes[words] = shapeOf(words)
 	}
-	Largest = largestInBatch
+	Largest, BytesInBatches = largestInBatch, unusedByLocalP
 }
 
 // Stop turns batches off for good, with the world stopped, when a trace is to show every allocation.

@@ -73,8 +73,8 @@ func anySize(hasPointers, takeWithPointers string) string {
 const mallocParams = "uintptr, *_type, bool"
 
 var entryPoints = []patch.Func{
-	{Name: "newobject", Params: "*_type", Prologue: "size := typ.Size_; " + anySize("typ.Pointers()", takeValue)},
-	{Name: "mallocgc", Params: mallocParams, Prologue: anySize("typ != nil && typ.Pointers()", takeArray)},
+	{Name: "newobject", Params: "*_type", Prologue: "size := typ.Size_; " + anySize("typ.PtrBytes != 0", takeValue)},
+	{Name: "mallocgc", Params: mallocParams, Prologue: anySize("typ != nil && typ.PtrBytes != 0", takeArray)},
 }
 
 func sizedEntryPoints() []patch.Func {

@@ -7,6 +7,8 @@ const WordSize = unsafe.Sizeof(uintptr(0))
 
 // Pointer makes a pointer of an address. The caller must know that the memory there
 // can neither move nor be freed.
+//
+//go:nosplit
 func Pointer(address uintptr) unsafe.Pointer { return unsafe.Add(nil, address) }
 
 // WordAt is Pointer for a word.
