@@ -36,7 +36,7 @@ Usage:
                  run PACKAGE [ARGS] | test -bench PATTERN [PACKAGE] |
                  binaries OLD NEW [ARGS]
   presize lab [-format text|json|html] [-o FILE] [-gcflags FLAGS]
-                 [limits|cliffs|unwind|append|buffers|breakeven|idle]...
+                 [limits|cliffs|unwind|append|buffers|breakeven|idle|alloc]...
   presize vet [-fix|-diff] [-profile DIR|PROFILE] [-format text|json|sarif]
                  [-o FILE] [-tags TAGS] [-explain NAME] [packages]
                                                  find memory mistakes in source

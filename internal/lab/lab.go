@@ -51,6 +51,7 @@ var experiments = []struct {
 	{"buffers", "where to keep two buffers for a read, a copy and a write", buffers},
 	{"breakeven", "the size from which a pool beats allocating", breakEven},
 	{"idle", "what a waiting goroutine holds, and what it costs to wake", idle},
+	{"alloc", "what an allocation costs with and without presize, beside the stack and a pool", allocation},
 }
 
 // Names returns those of all experiments.

@@ -98,6 +98,12 @@ func TestNoWorkIsCompiledAway(t *testing.T) {
 			{Name: "in bulk, sync.Pool by pointer"},
 			{Name: "in bulk, bytebufferpool"},
 		},
+		"alloc": {
+			{Name: "heap", Size: 64, Bytes: 64},
+			{Name: "heap, presize", Size: 64, Bytes: 64},
+			{Name: "stack", Size: 512},
+			{Name: "pool", Size: 512},
+		},
 		"buffers": {
 			{Name: "stack", Size: 65536},
 			{Name: "heap", Size: 4096, Bytes: 8192},

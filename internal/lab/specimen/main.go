@@ -20,6 +20,7 @@ var jobs = map[string]func() any{
 	"unwind":    unwind,
 	"append":    func() any { return measure(appendCases) },
 	"buffers":   func() any { return measure(bufferCases()) },
+	"alloc":     func() any { return measure(nodeCases()) },
 	"breakeven": func() any { return measure(objectCases()) },
 }
 
