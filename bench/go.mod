@@ -9,6 +9,8 @@ require (
 	github.com/google/pprof v0.0.0-20260906184651-6331bc6350fe
 	github.com/gorilla/websocket v1.5.3
 	github.com/graph-gophers/graphql-go v1.11.1
+	github.com/grpc-ecosystem/go-grpc-middleware/providers/prometheus v1.1.1
+	github.com/grpc-ecosystem/go-grpc-middleware/v2 v2.3.4
 	github.com/libp2p/go-buffer-pool v0.1.0
 	github.com/presize-dev/presize/pool v0.0.0-00010101000000-000000000000
 	github.com/prometheus/client_golang v1.25.0

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -20,6 +18,7 @@ type source struct {
 	name            string
 	module, version string
 	pkg             string // its folder in the module
+	main            string // the source of that package, if the module lacks it
 }
 
 func (s source) isOutside() bool { return s.module != "" }
@@ -31,20 +30,16 @@ func (s source) String() string {
 	return s.name
 }
 
-// binaries are the paths of a source's three builds.
-type binaries struct{ stock, ballast, presize string }
-
-// The ballast is never touched, so it raises the collector's goal without being resident.
-const ballastFile = "package main\n\nvar addedBallast = make([]byte, 32<<20)\n"
+// binaries are the paths of a source's two builds.
+type binaries struct{ stock, presize string }
 
 // A builder keeps its work in a cache:
 //
 //	source/NAME@VERSION/                   a copy of the module
 //	GOVERSION/NAME@VERSION/stock
-//	GOVERSION/NAME@VERSION/ballast
 //	GOVERSION/NAME@VERSION/presize-PATCH
 type builder struct {
-	cache, scratch string
+	cache          string
 	presize, patch string // the command, and the hash of its patch
 }
 
@@ -54,7 +49,7 @@ func buildAll(ctx context.Context, cache, scratch string, sources []source) (map
 	if err != nil {
 		return nil, err
 	}
-	b := builder{cache: cache, scratch: scratch}
+	b := builder{cache: cache}
 	b.presize, b.patch, err = prepare.Presize(ctx, scratch)
 	if err != nil {
 		return nil, err
@@ -79,14 +74,14 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 		return binaries{}, err
 	}
 	dir := filepath.Join(root, s.pkg)
-	overlay, err := b.writeBallast(dir)
-	if err != nil {
-		return binaries{}, err
+	if s.main != "" {
+		if err := writeFile(filepath.Join(dir, "main.go"), s.main); err != nil {
+			return binaries{}, err
+		}
 	}
 	kept := filepath.Join(b.cache, runtime.Version(), s.String())
 	bin := binaries{
 		stock:   filepath.Join(kept, "stock"),
-		ballast: filepath.Join(kept, "ballast"),
 		presize: filepath.Join(kept, "presize-"+b.patch),
 	}
 	for _, build := range []struct {
@@ -94,7 +89,6 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 		command []string
 	}{
 		{bin.stock, []string{"go", "build"}},
-		{bin.ballast, []string{"go", "build", "-overlay", overlay}},
 		{bin.presize, []string{b.presize, "build"}},
 	} {
 		// Our own programs have no version, so only go can tell whether they have changed.
@@ -117,17 +111,6 @@ func (b builder) moduleRoot(ctx context.Context, s source) (string, error) {
 	}
 	root := filepath.Join(b.cache, "source", s.String())
 	return root, prepare.Module(ctx, s.module, s.version, root)
-}
-
-// writeBallast returns an overlay that adds a ballast to the package in a folder.
-func (b builder) writeBallast(dir string) (overlay string, err error) {
-	file, overlay := filepath.Join(b.scratch, "ballast.go"), filepath.Join(b.scratch, "ballast.json")
-	replace := map[string]string{filepath.Join(dir, "added_ballast.go"): file}
-	text, err := json.Marshal(struct{ Replace map[string]string }{replace})
-	if err != nil {
-		return "", err
-	}
-	return overlay, errors.Join(os.WriteFile(file, []byte(ballastFile), 0o666), os.WriteFile(overlay, text, 0o666))
 }
 
 func exists(path string) bool {

@@ -37,6 +37,8 @@ var (
 	buildOnly = flag.Bool("build", false, "build, and measure nothing")
 	cpuList   = flag.String("cpus", "1,2", "`numbers` of CPUs to measure on")
 	rounds    = flag.Int("rounds", compare.FewestRounds, "rounds of each measurement")
+	armList   = flag.String("arms", "heap,gogc,both", "`list` of more arms, from heap, gogc, both, noalloc and off")
+	latency   = flag.Bool("latency", false, "measure the servers' latency, and not CPU time and memory")
 	quietFor  = flag.Duration("quiet", time.Minute, "how long quiet watches its silent connections")
 	loadPort  = flag.Int("load", 0, "only put the load of one NAME on this `port` of 127.0.0.1")
 )
@@ -50,7 +52,7 @@ func main() {
 		os.Exit(2)
 	}
 	if *loadPort != 0 {
-		err = chosenWorkloads()[0].load(*loadPort)
+		_, err = chosenWorkloads()[0].load(*loadPort)
 	} else {
 		err = run(cpus)
 	}
@@ -71,6 +73,9 @@ func checkArguments() (cpus []int, err error) {
 		if !slices.Contains(names, name) {
 			return nil, fmt.Errorf("%q is not one of %s", name, strings.Join(names, ", "))
 		}
+	}
+	if _, err := chosenArms(*armList); err != nil {
+		return nil, err
 	}
 	switch chosen := chosenWorkloads(); {
 	case *cache == "":
@@ -129,6 +134,9 @@ func run(cpus []int) error {
 		return err
 	}
 
+	if *latency {
+		return printLatencies(ctx, s, built, chosen)
+	}
 	if err := printTables(ctx, s, built, chosen, cpus); err != nil {
 		return err
 	}

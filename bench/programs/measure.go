@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -58,27 +57,20 @@ type method struct {
 	inTurn bool
 }
 
-// methodsFor adds runs in turn wherever there are several CPUs. Arms that run at once keep
+// methodsFor runs the arms in turn wherever there are several CPUs. Arms that run at once keep
 // every CPU busy, which hides contention between threads, and what the collector does on an idle CPU.
 func methodsFor(cpus []int) (methods []method) {
 	for _, n := range cpus {
-		methods = append(methods, method{cpus: n})
-		if n > 1 {
-			methods = append(methods, method{cpus: n, inTurn: true})
-		}
+		methods = append(methods, method{cpus: n, inTurn: n > 1})
 	}
 	return methods
 }
 
 func (m method) String() string {
-	switch {
-	case m.cpus == 1:
-		return "on 1 CPU"
-	case m.inTurn:
+	if m.inTurn {
 		return fmt.Sprintf("on %d CPUs, in turn", m.cpus)
-	default:
-		return fmt.Sprintf("on %d CPUs, at once", m.cpus)
 	}
+	return "on 1 CPU"
 }
 
 // setup prepares a workload, and returns all of its setup but the method.
@@ -88,8 +80,14 @@ func (w workload) setup(s *site, bin binaries) (compare.Setup, error) {
 		return compare.Setup{}, err
 	}
 	setup := compare.Setup{
-		Arms: arms(bin, s.environment()), Dir: s.dir, Args: args,
-		Rounds: *rounds, CPUOnly: true, Timeout: 5 * time.Minute,
+		Dir: s.dir, Args: args, Rounds: *rounds, CPUOnly: true, Timeout: 5 * time.Minute,
+	}
+	arms, err := chosenArms(*armList)
+	if err != nil {
+		return compare.Setup{}, err
+	}
+	for _, a := range arms {
+		setup.Arms = append(setup.Arms, a.of(bin, s.environment()))
 	}
 	if w.load != nil {
 		// As a process of its own, the load can be kept off the arms' CPUs.
@@ -100,19 +98,4 @@ func (w workload) setup(s *site, bin binaries) (compare.Setup, error) {
 		setup.Load = fmt.Sprintf("'%s' -load {port} %s", strings.ReplaceAll(self, "'", `'\''`), w.name)
 	}
 	return setup, nil
-}
-
-func arms(bin binaries, environment []string) []compare.Arm {
-	// env becomes the program that it starts, so it is the program that is measured.
-	arm := func(name, settings string, command ...string) compare.Arm {
-		return compare.Arm{Name: name, Settings: settings, Binary: "env", Args: slices.Concat(environment, command)}
-	}
-	return []compare.Arm{
-		arm("Stock", "", bin.stock),
-		arm("Same binary", "", bin.stock),
-		arm("presize", "", bin.presize),
-		arm("`heap=32m`", "heap=32m", bin.presize),
-		arm("`GOGC=400`", "", "GOGC=400", bin.stock),
-		arm("32 MiB ballast", "", bin.ballast),
-	}
 }

@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
-	"os/exec"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/presize-dev/presize/bench/programs/load"
-	"github.com/presize-dev/presize/internal/process"
 )
 
 const (
@@ -50,32 +46,15 @@ func printQuiet(ctx context.Context, s *site, bin binaries, span time.Duration) 
 
 // runQuiet starts a server, and returns its resident bytes at each look after the burst.
 func runQuiet(ctx context.Context, s *site, binary string, args []string, span time.Duration) ([]float64, error) {
-	port, err := freePort()
-	if err != nil {
-		return nil, err
-	}
-	ctx, kill := context.WithCancel(ctx)
-	defer kill()
-	var output strings.Builder
-	cmd := exec.CommandContext(ctx, binary, args...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, &output, &output
-	cmd.Env = append(append(cmd.Environ(), s.environment()...), "PORT="+strconv.Itoa(port))
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	looks, err := watchSilence(ctx, cmd.Process.Pid, port, span)
-	kill()
-	_ = cmd.Wait() // it says only that the server was killed
-	if err != nil {
-		return nil, &process.Failure{Cause: err, Output: output.String()}
-	}
-	return looks, nil
+	var looks []float64
+	err := s.serve(ctx, binary, args, func(pid, port int) (err error) {
+		looks, err = watchSilence(ctx, pid, port, span)
+		return err
+	})
+	return looks, err
 }
 
 func watchSilence(ctx context.Context, pid, port int, span time.Duration) (looks []float64, err error) {
-	if err := load.Await(ctx, port); err != nil {
-		return nil, err
-	}
 	crowd, err := load.NewCrowd(port, quietConnections)
 	if err != nil {
 		return nil, err
@@ -99,14 +78,6 @@ func watchSilence(ctx context.Context, pid, port int, span time.Duration) (looks
 	}
 	// Memory that fell because connections were dropped would prove nothing.
 	return looks, crowd.Ask(1)
-}
-
-func freePort() (int, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
-	}
-	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }
 
 func residentBytes(pid int) (float64, error) {

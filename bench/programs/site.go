@@ -2,10 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log"
+	"net"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/presize-dev/presize/bench/programs/load"
@@ -17,6 +21,7 @@ type site struct {
 	dir    string // temporary, and every program's working folder
 	goroot string
 	origin *httptest.Server // what Caddy is a proxy for
+	names  net.PacketConn   // what CoreDNS forwards to
 }
 
 func newSite(ctx context.Context) (*site, error) {
@@ -28,12 +33,17 @@ func newSite(ctx context.Context) (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &site{dir: dir, goroot: strings.TrimSpace(goroot), origin: httptest.NewServer(load.Origin())}, nil
+	names, err := net.ListenPacket("udp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	go load.ServeNames(names)
+	return &site{dir: dir, goroot: strings.TrimSpace(goroot), origin: httptest.NewServer(load.Origin()), names: names}, nil
 }
 
 func (s *site) close() {
 	s.origin.Close()
-	if err := os.RemoveAll(s.dir); err != nil {
+	if err := errors.Join(s.names.Close(), os.RemoveAll(s.dir)); err != nil {
 		log.Print(err)
 	}
 }
@@ -50,8 +60,46 @@ func (s *site) environment() []string {
 	}
 }
 
-func (s *site) write(name, text string) error {
-	path := filepath.Join(s.dir, name)
+// serve starts a server on a free port, and calls use once it listens there.
+func (s *site) serve(ctx context.Context, binary string, args []string, use func(pid, port int) error) error {
+	port, err := freePort()
+	if err != nil {
+		return err
+	}
+	ctx, kill := context.WithCancel(ctx)
+	defer kill()
+	var output strings.Builder
+	cmd := exec.CommandContext(ctx, binary)
+	for _, arg := range args {
+		cmd.Args = append(cmd.Args, strings.ReplaceAll(arg, "{port}", strconv.Itoa(port)))
+	}
+	cmd.Dir, cmd.Stderr = s.dir, &output
+	cmd.Env = append(append(cmd.Environ(), s.environment()...), "PORT="+strconv.Itoa(port))
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	if err = load.Await(ctx, port); err == nil {
+		err = use(cmd.Process.Pid, port)
+	}
+	kill()
+	_ = cmd.Wait() // it says only that the server was killed
+	if err != nil {
+		return &process.Failure{Cause: err, Output: output.String()}
+	}
+	return nil
+}
+
+func freePort() (int, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
+}
+
+func (s *site) write(name, text string) error { return writeFile(filepath.Join(s.dir, name), text) }
+
+func writeFile(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}

@@ -9,7 +9,9 @@ var (
 	esbuild = source{name: "esbuild", module: "github.com/evanw/esbuild", version: "v0.28.2", pkg: "cmd/esbuild"}
 	gojq    = source{name: "gojq", module: "github.com/itchyny/gojq", version: "v0.12.20", pkg: "cmd/gojq"}
 	gofumpt = source{name: "gofumpt", module: "mvdan.cc/gofumpt", version: "v0.12.0"}
+	coredns = source{name: "coredns", module: "github.com/coredns/coredns", version: "v1.15.0", pkg: "custom", main: corednsMain}
 
+	rpc       = source{name: "rpc", pkg: "programs/rpc"}
 	service   = source{name: "service", pkg: "programs/service"}
 	typecheck = source{name: "typecheck", pkg: "programs/typecheck"}
 )
@@ -24,32 +26,41 @@ type workload struct {
 	prepare func(*site) ([]string, error)
 
 	// load is nil for a command, which does its work and ends.
-	load func(port int) error
+	load func(port int) (load.Latencies, error)
 }
 
 var workloads = []workload{
 	{
 		name: "caddy", title: "Caddy, keep-alive", source: caddy, prepare: prepareCaddy,
-		load: func(port int) error { return load.Pages(port, 8000, load.KeepAlive) },
+		load: func(port int) (load.Latencies, error) { return load.Pages(port, 8000, load.KeepAlive) },
 	},
 	{
 		name: "caddyclose", title: "Caddy, a connection for each request", source: caddy, prepare: prepareCaddy,
-		load: func(port int) error { return load.Pages(port, 6000, load.CloseEach) },
+		load: func(port int) (load.Latencies, error) { return load.Pages(port, 6000, load.CloseEach) },
 	},
 	{
 		name: "service", title: "A JSON service and its proxy", source: service,
 		prepare: arguments("-port", "{port}"),
-		load:    func(port int) error { return load.Orders(port, 5000) },
+		load:    func(port int) (load.Latencies, error) { return load.Orders(port, 5000) },
 	},
 	{
 		name: "nats", title: "nats-server, publish and subscribe", source: nats,
 		prepare: arguments("--addr", "127.0.0.1", "--port", "{port}"),
-		load:    func(port int) error { return load.Messages(port, 9600) },
+		load:    func(port int) (load.Latencies, error) { return load.Messages(port, 9600) },
 	},
 	{name: "types", title: "go/types, checking net/http", source: typecheck, prepare: arguments("net/http")},
 	{name: "esbuild", title: "esbuild, bundling TypeScript", source: esbuild, prepare: prepareEsbuild},
 	{name: "gojq", title: "gojq, filtering a log", source: gojq, prepare: prepareGojq},
 	{name: "gofumpt", title: "gofumpt, formatting Go's net packages", source: gofumpt, prepare: prepareGofumpt},
+	{
+		name: "coredns", title: "CoreDNS, a caching forwarder", source: coredns, prepare: prepareCoreDNS,
+		load: func(port int) (load.Latencies, error) { return load.Queries(port, 50000) },
+	},
+	{
+		name: "grpc", title: "A grpc-go service, with interceptors", source: rpc,
+		prepare: arguments("-port", "{port}"),
+		load:    func(port int) (load.Latencies, error) { return load.Calls(port, 25000) },
+	},
 }
 
 // arguments prepares a program that has no inputs.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // serve returns a server, its port, and a count of the connections that it has accepted.
@@ -28,7 +29,7 @@ func TestPagesReuseConnectionsAsAsked(t *testing.T) {
 	const requests = 100
 	for reuse, want := range map[Reuse]int32{KeepAlive: clients, CloseEach: requests} {
 		_, port, accepted := serve(t, Origin())
-		if err := Pages(port, requests, reuse); err != nil {
+		if _, err := Pages(port, requests, reuse); err != nil {
 			t.Fatal(err)
 		}
 		if got := accepted.Load(); got != want {
@@ -42,15 +43,50 @@ func TestWrongResponsesFail(t *testing.T) {
 		_, _ = io.WriteString(w, `{"customer":"customer-0","total_cents":1}`)
 	}))
 	_, missing, _ := serve(t, http.NotFoundHandler())
+	failure := func(_ Latencies, err error) error { return err }
 	for want, err := range map[string]error{
-		"wrong page":    Pages(wrong, 1, KeepAlive),
-		"Total:1}":      Orders(wrong, 1),
-		"404 Not Found": Pages(missing, 1, KeepAlive),
-		`want "PONG`:    Messages(missing, clients),
+		"wrong page":    failure(Pages(wrong, 1, KeepAlive)),
+		"Total:1}":      failure(Orders(wrong, 1)),
+		"404 Not Found": failure(Pages(missing, 1, KeepAlive)),
+		`want "PONG`:    failure(Messages(missing, clients)),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want one with %s", err, want)
 		}
+	}
+}
+
+func TestQueriesCheckEachAnswer(t *testing.T) {
+	echo := func(conn net.PacketConn) {
+		datagram := make([]byte, largestDatagram)
+		if n, client, err := conn.ReadFrom(datagram); err == nil {
+			_, _ = conn.WriteTo(datagram[:n], client)
+		}
+	}
+	ask := func(server func(net.PacketConn), queries int) (Latencies, error) {
+		conn, err := net.ListenPacket("udp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer conn.Close()
+		go server(conn)
+		return Queries(conn.LocalAddr().(*net.UDPAddr).Port, queries)
+	}
+	if latencies, err := ask(ServeNames, 200); err != nil || len(latencies) != 200 {
+		t.Errorf("got %d latencies, and the error %v", len(latencies), err)
+	}
+	if _, err := ask(echo, 1); err == nil || !strings.Contains(err.Error(), "wrong answer") {
+		t.Errorf("a question was taken for its answer: %v", err)
+	}
+}
+
+func TestP99LeavesOutTheSlowestHundredth(t *testing.T) {
+	var latencies Latencies
+	for nanos := time.Duration(999); nanos >= 0; nanos-- {
+		latencies = append(latencies, nanos)
+	}
+	if got := latencies.P99(); got != 990 {
+		t.Errorf("got %d, want 990", got)
 	}
 }
 

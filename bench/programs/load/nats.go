@@ -10,49 +10,59 @@ import (
 )
 
 const (
-	// A publisher waits until its batch has arrived, so the server never drops a slow subscriber.
-	batchSize   = 100
+	// A publisher waits until its burst has arrived, so the server never drops a slow subscriber.
+	burstSize   = 100
 	payloadSize = 128
 )
 
-// Messages sends batches of 100 messages through a NATS server. Each client is a publisher,
+// Messages sends bursts of 100 messages through a NATS server. Each client is a publisher,
 // with a subscriber on another connection.
-func Messages(port, batches int) error {
-	return share(clients, clients, func(_, client int) error { return relay(port, client, batches/clients) })
+func Messages(port, bursts int) (Latencies, error) {
+	var relays [clients]relay
+	for client := range relays {
+		subscriber, err := dialNATS(port, fmt.Sprintf("SUB events.%d.* 1\r\n", client))
+		if err != nil {
+			return nil, err
+		}
+		defer subscriber.Close()
+		publisher, err := dialNATS(port, "")
+		if err != nil {
+			return nil, err
+		}
+		defer publisher.Close()
+		relays[client] = newRelay(client, publisher, subscriber)
+	}
+	return timed(bursts, func(client, _ int) error { return relays[client].pass() })
 }
 
-func relay(port, client, batches int) error {
-	subscriber, err := dialNATS(port, fmt.Sprintf("SUB events.%d.* 1\r\n", client))
-	if err != nil {
-		return err
-	}
-	defer subscriber.Close()
-	publisher, err := dialNATS(port, "")
-	if err != nil {
-		return err
-	}
-	defer publisher.Close()
+// A relay's messages are made once, or making them would cost more than serving them.
+type relay struct {
+	publisher, subscriber *natsConn
+	burst                 []byte
+	headers, payloads     [burstSize][]byte
+}
 
-	// The messages are made once, or making them would cost more than serving them.
-	var batch []byte
-	var headers, payloads [batchSize][]byte
-	for i := range batchSize {
+func newRelay(client int, publisher, subscriber *natsConn) relay {
+	r := relay{publisher: publisher, subscriber: subscriber}
+	for i := range burstSize {
 		subject := fmt.Sprintf("events.%d.%d", client, i%10)
-		headers[i] = fmt.Appendf(nil, "MSG %s 1 %d\r\n", subject, payloadSize)
-		payloads[i] = fmt.Appendf(nil, "%0*d\r\n", payloadSize, client*batchSize+i)
-		batch = fmt.Appendf(batch, "PUB %s %d\r\n%s", subject, payloadSize, payloads[i])
+		r.headers[i] = fmt.Appendf(nil, "MSG %s 1 %d\r\n", subject, payloadSize)
+		r.payloads[i] = fmt.Appendf(nil, "%0*d\r\n", payloadSize, client*burstSize+i)
+		r.burst = fmt.Appendf(r.burst, "PUB %s %d\r\n%s", subject, payloadSize, r.payloads[i])
 	}
-	for range batches {
-		if err := publisher.send(batch); err != nil {
+	return r
+}
+
+func (r *relay) pass() error {
+	if err := r.publisher.send(r.burst); err != nil {
+		return err
+	}
+	if err := r.subscriber.SetDeadline(time.Now().Add(patience)); err != nil {
+		return err
+	}
+	for i := range burstSize {
+		if err := r.subscriber.expect(r.headers[i], r.payloads[i]); err != nil {
 			return err
-		}
-		if err := subscriber.SetDeadline(time.Now().Add(patience)); err != nil {
-			return err
-		}
-		for i := range batchSize {
-			if err := subscriber.expect(headers[i], payloads[i]); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/compare"
+)
+
+// An arm is one build of a source, with its settings.
+type arm struct {
+	key, title string // the key is for -arms
+	isPresize  bool
+	settings   string
+	variables  []string
+}
+
+// compare takes the first three arms for stock, the control and presize's default.
+var fixedArms = []arm{{title: "Stock"}, {title: "Same binary"}, {title: "presize", isPresize: true}}
+
+var optionalArms = []arm{
+	{key: "heap", title: "`heap=32m`", isPresize: true, settings: "heap=32m"},
+	{key: "gogc", title: "Stock, `GOGC=400`", variables: []string{"GOGC=400"}},
+	{key: "both", title: "presize, `GOGC=400`", isPresize: true, variables: []string{"GOGC=400"}},
+	{key: "noalloc", title: "`alloc=0`", isPresize: true, settings: "alloc=0"},
+	{key: "off", title: "`off`", isPresize: true, settings: "off"},
+}
+
+// chosenArms returns the fixed arms, and those that a list names.
+func chosenArms(list string) ([]arm, error) {
+	chosen := slices.Clone(fixedArms)
+	for _, key := range strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ' ' }) {
+		i := slices.IndexFunc(optionalArms, func(a arm) bool { return a.key == key })
+		if i < 0 {
+			return nil, fmt.Errorf("-arms: there is no arm %q", key)
+		}
+		chosen = append(chosen, optionalArms[i])
+	}
+	return chosen, nil
+}
+
+func (a arm) of(bin binaries, environment []string) compare.Arm {
+	binary := bin.stock
+	if a.isPresize {
+		binary = bin.presize
+	}
+	// env becomes the program that it starts, so it is the program that is measured.
+	args := slices.Concat(environment, a.variables, []string{binary})
+	return compare.Arm{Name: a.title, Settings: a.settings, Binary: "env", Args: args}
+}
