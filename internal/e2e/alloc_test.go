@@ -95,7 +95,7 @@ func (p pair) fastPathIsInlined() {
 	}
 	slowPath := []string{
 		"Init", "Stop", "BeforeNextFree", "Fill", "Release", "ReleaseEverywhere", "Lookup", "UnusedByLocalP",
-		"Batch).wipe", "Batch).mark", "Batch).unmark", "Batch).release",
+		"PrefetchFrames", "PrefetchForScanning", "PrefetchForSweeping", "Batch).wipe", "Batch).mark", "Batch).unmark", "Batch).release",
 	}
 	var found []string
 	for _, symbol := range symbols {

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"bytes"
 	"go/build"
 	"io"
 	"io/fs"
@@ -24,11 +25,18 @@ type Target struct {
 	Patch      Patch
 	Added      []Folder
 	RaceOnly   bool // a build without the race detector is left alone
+
+	// OnlyWith names a function that only some releases or experiments have. If it is set, a
+	// package that lacks it is left alone.
+	OnlyWith string
 }
 
-// For returns the feature without its targets that don't apply to a build.
-func (f Feature) For(race bool) Feature {
-	f.Targets = slices.DeleteFunc(slices.Clone(f.Targets), func(target Target) bool { return target.RaceOnly && !race })
+// For returns the feature without its targets that don't apply to a build of some files.
+func (f Feature) For(files []File, race bool) Feature {
+	f.Targets = slices.DeleteFunc(slices.Clone(f.Targets), func(target Target) bool {
+		declares := func(file File) bool { return bytes.Contains(file.Source, []byte("\nfunc "+target.OnlyWith+"(")) }
+		return target.RaceOnly && !race || target.OnlyWith != "" && !slices.ContainsFunc(files, declares)
+	})
 	return f
 }
 

@@ -72,6 +72,8 @@ const (
 // supported release.
 var standIns = map[string]map[string]string{
 	"runtime": {
+		"github.com/presize-dev/presize/internal/rt/sys": "internal/runtime/sys",
+
 		"strconv":     "internal/strconv",
 		"strings":     "internal/stringslite",
 		"sync/atomic": "internal/runtime/atomic",
@@ -109,7 +111,7 @@ func Apply(features []patch.Feature, importPath string, files []patch.File, goos
 	}
 	var fitting []patch.Feature
 	for _, feature := range features {
-		fitting = append(fitting, feature.For(race))
+		fitting = append(fitting, feature.For(files, race))
 	}
 	changed, err := patch.Apply(files, patchesFor(fitting, importPath)...)
 	if err != nil {

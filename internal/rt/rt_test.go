@@ -59,7 +59,7 @@ func entryPoints(t *testing.T) (names []string) {
 
 func TestFeaturesKnowOnlyCoreAndTheEntryPointsOfObserve(t *testing.T) {
 	allowed := []string{
-		featurePath + "core", featurePath + "core/settings", featurePath + "observe",
+		featurePath + "core", featurePath + "core/settings", featurePath + "observe", featurePath + "sys",
 		internalPath + "recording", internalPath + "recording/layout",
 	}
 	entries := entryPoints(t)

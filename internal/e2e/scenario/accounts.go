@@ -48,8 +48,8 @@ func allocateMany(count int) {
 
 // Accounts gives the statistics of a fixed amount of allocation, with no collection.
 var Accounts = gauge.Define("accounts", func() (r struct {
-	Objects, Bytes, Tiny, PerRun int
-	BySize                       [len(runtime.MemStats{}.BySize)]uint64
+	Objects, Bytes, Tiny, Scannable, PerRun int
+	BySize                                  [len(runtime.MemStats{}.BySize)]uint64
 }) {
 	debug.SetGCPercent(-1)
 	runtime.GOMAXPROCS(1)
@@ -58,10 +58,11 @@ var Accounts = gauge.Define("accounts", func() (r struct {
 	gauge.Metric("/gc/heap/tiny/allocs:objects")
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	tinyBefore := gauge.Metric("/gc/heap/tiny/allocs:objects")
+	tinyBefore, scannableBefore := gauge.Metric("/gc/heap/tiny/allocs:objects"), gauge.Metric("/gc/scan/heap:bytes")
 	allocateMany(10_000)
 	runtime.ReadMemStats(&after)
 	r.Tiny = gauge.Metric("/gc/heap/tiny/allocs:objects") - tinyBefore
+	r.Scannable = gauge.Metric("/gc/scan/heap:bytes") - scannableBefore
 	r.Objects, r.Bytes = int(after.Mallocs-before.Mallocs), int(after.TotalAlloc-before.TotalAlloc)
 	for class := range r.BySize {
 		r.BySize[class] = after.BySize[class].Mallocs - before.BySize[class].Mallocs

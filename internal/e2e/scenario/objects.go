@@ -51,6 +51,16 @@ func madeAtRunTime(random *rand.Rand) reflect.Value {
 	return reflect.SliceAt(typ, reflect.New(typ).UnsafePointer(), 1)
 }
 
+//go:linkname mallocgc runtime.mallocgc
+func mallocgc(size uintptr, typ unsafe.Pointer, needzero bool) unsafe.Pointer
+
+// cutShort asks for less than its type, as a library may that knows the rest to be unused.
+func cutShort(*rand.Rand) reflect.Value {
+	var value any = [6]*target{}
+	typ := *(*unsafe.Pointer)(unsafe.Pointer(&value))
+	return reflect.ValueOf(unsafe.Slice((**target)(mallocgc(3*unsafe.Sizeof(typ), typ, true)), 3))
+}
+
 // Several kinds share each size, so that an object often takes the place of one with other pointers.
 var kinds = []kind{
 	kindOf[byte], kindOf[[3]uint16], kindOf[[3]uint32], kindOf[uintptr], kindOf[[3]uintptr], kindOf[[9]uintptr],
@@ -58,7 +68,7 @@ var kinds = []kind{
 	kindOf[mixed[[0]uintptr, uintptr]], kindOf[mixed[uintptr, uintptr]], kindOf[mixed[[2]uintptr, *target]],
 	kindOf[mixed[[4]uintptr, uintptr]], kindOf[mixed[*target, [5]uintptr]], kindOf[mixed[[8]uintptr, uintptr]],
 	kindOf[mixed[uintptr, [11]uintptr]], kindOf[mixed[[25]uintptr, *target]], kindOf[mixed[[62]uintptr, *target]],
-	kindOf[mixed[[0]uintptr, [63]uintptr]], madeAtRunTime,
+	kindOf[mixed[[0]uintptr, [63]uintptr]], madeAtRunTime, cutShort,
 }
 
 // forEachLeaf visits the numbers and pointers in a value, by their addresses.

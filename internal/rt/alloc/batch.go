@@ -25,11 +25,25 @@ func BeforeNextFree(c *mcache, class spanClass) gclinkptr {
 		return 0
 	}
 	if writeBarrier.enabled {
-		// Go's path is about to count it as marked a second time.
-		getg().m.p.ptr().gcw.bytesMarked -= uint64(b.size)
+		// Go's path counts it as marked, and charges for it, a second time.
+		charge(-int64(b.size))
 	}
 	return gclinkptr(b.next())
 }
+
+// charge counts some bytes as marked, and as a debt of the goroutine to the collector.
+func charge(bytes int64) {
+	mp := getg().m
+	mp.p.ptr().gcw.bytesMarked += uint64(bytes)
+	if mp.curg != nil {
+		mp.curg.gcAssistBytes -= bytes
+	}
+}
+
+// OwnBits cuts the pointer mask that Go's path is about to write down to one object of a span.
+//
+//go:nosplit
+func OwnBits(mask uintptr, span *mspan) uintptr { return mask & (1<<(span.elemsize/core.WordSize) - 1) }
 
 // Fill runs when Go's path has just taken an object from a span, with the thread pinned, on any
 // stack. It claims the free objects that follow in the same window.
@@ -102,15 +116,13 @@ func windowOf(bit markBits) *atomic.Uint64 {
 // one at base. Go's path is about to mark the page, for the object that it has taken.
 func (b *Batch) mark(span *mspan, first uintptr) {
 	objects := b.free << (first % 64)
-	// The collector scans what is marked and not yet scanned, so this order spares it the batch.
+	// A marker that reads the two words meanwhile may scan the batch, and count it again, as it may
+	// one object in stock Go. That is safe: each is zero, or has its pointer bits before its pointers.
 	if gcUsesSpanInlineMarkBits(b.size) {
 		setAll(windowOf(span.scannedBitsForIndex(first)), objects)
 	}
 	setAll(windowOf(span.markBitsForIndex(first)), objects)
-
-	mp := getg().m
-	mp.p.ptr().gcw.bytesMarked += uint64(b.unusedBytes())
-	mp.curg.gcAssistBytes -= int64(b.unusedBytes())
+	charge(int64(b.unusedBytes()))
 }
 
 func setAll(word *atomic.Uint64, set uint64) {
@@ -119,7 +131,8 @@ func setAll(word *atomic.Uint64, set uint64) {
 	}
 }
 
-// unmark undoes mark for the objects that are unused. The world is stopped.
+// unmark takes the marks from the objects that are unused. The world is stopped. What was charged
+// for them is forgotten with all other debts, when the next collection starts.
 func (b *Batch) unmark(span *mspan, first uintptr) {
 	objects := b.free << (first % 64)
 	if gcUsesSpanInlineMarkBits(b.size) {
@@ -162,7 +175,8 @@ func Release(c *mcache) {
 // ReleaseEverywhere ends all batches, with the world stopped. It runs before each change of the
 // collector's phase. So a batch is marked if, and only if, the write barrier is on.
 func ReleaseEverywhere() {
-	if Largest == 0 {
+	// Nothing is allocated during mark termination.
+	if Largest == 0 || gcphase == _GCmarktermination {
 		return
 	}
 	for _, pp := range allp {

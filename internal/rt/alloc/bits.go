@@ -9,13 +9,16 @@ func lowBits(n uintptr) uint64 { return 1<<n - 1 }
 type shape struct {
 	words  uint64 // a bit for each of its words
 	starts uint64 // a bit for the first word of each element, in an array of them
+
+	// scannedOfRest masks the bytes of an array before its last element, to those that count as scanned.
+	scannedOfRest uintptr
 }
 
 // shapes is indexed by a number of words.
 var shapes [largestInBatch/8 + 1]shape
 
 func shapeOf(words uintptr) shape {
-	s := shape{words: lowBits(words)}
+	s := shape{words: lowBits(words), scannedOfRest: ^uintptr(0)}
 	for start := uintptr(0); start < 64; start += words {
 		s.starts |= 1 << start
 	}

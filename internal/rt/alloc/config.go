@@ -2,12 +2,18 @@ package alloc
 
 import "github.com/presize-dev/presize/internal/rt/core"
 
+// Enabled turns on all that does not need batches. It is set once, before the first goroutine.
+var Enabled bool
+
 // Largest is the size of the largest object that comes from a batch, or 0 if none does.
 // It changes only while the world is stopped.
 var Largest uintptr
 
 // largestInBatch is the largest object whose pointer bits Go keeps in its span, in one word or two.
 const largestInBatch = 512
+
+// IsGo127 is set before Init, in Go 1.27 and later.
+var IsGo127 bool
 
 // Init runs once, when there are Ps and before the first goroutine. The fast path can't know
 // whether an allocation is inside runtime/secret, so it is told if that package can be used.
@@ -16,10 +22,14 @@ func Init(hasSecrets bool) {
 	if !core.Config.Alloc || GOARCH != "amd64" && GOARCH != "arm64" {
 		return
 	}
-	cachesLookups = true
+	Enabled = true
 	// Each of these has something to do at every allocation.
 	if raceenabled || msanenabled || asanenabled || runtimeFreegcEnabled || hasSecrets ||
 		debug.malloc || debug.traceallocfree.Load() != 0 {
+		return
+	}
+	// Go 1.26 has other sized entry points, as an experiment, and those have no fast path.
+	if sizeSpecializedMallocEnabled && !IsGo127 {
 		return
 	}
 	sizeClass := uint8(0)
@@ -29,6 +39,10 @@ func Init(hasSecrets bool) {
 		}
 		scanClasses[words] = 2 * sizeClass
 		shapes[words] = shapeOf(words)
+	}
+	if !IsGo127 {
+		// Go 1.26 counts an array of pointers as one word to scan, and a metric shows that.
+		shapes[1].scannedOfRest = 0
 	}
 	Largest, BytesInBatches = largestInBatch, unusedByLocalP
 }

@@ -20,11 +20,13 @@ func Feature() patch.Feature {
 			Added:      []patch.Folder{{Name: "alloc", Prefix: "presizeAlloc", Source: source, Dir: "."}},
 			Patch: patch.Patch{
 				Fields: []patch.Field{{Struct: "mcache", Decl: "presizeBatches presizeAllocCache"}},
-				Funcs:  slices.Concat(entryPoints, batches, walks),
+				Funcs:  slices.Concat(entryPoints, batches, walks, prefetches),
 			},
 		},
 		// From Go 1.27, the compiler calls a function of its own for each of the smallest sizes.
 		{ImportPath: "runtime", OnlyWith: "mallocgcTinySC2", Patch: patch.Patch{Funcs: sizedEntryPoints()}},
+		// GOEXPERIMENT=nogreenteagc scans objects, and not spans.
+		{ImportPath: "runtime", OnlyWith: "scanSpan", Patch: patch.Patch{Funcs: []patch.Func{spanQueue}}},
 	}}
 }
 
@@ -50,7 +52,7 @@ const (
 		if b := BATCH; needzero && typ.Size_ <= size && presizeAllocHasMask(typ) && b.IsReady(c) {
 			x := b.Take(c);
 			b.SetPointers(x, presizeAllocArrayMask(typ, size));
-			presizeAllocPublish(c, size-typ.Size_+typ.PtrBytes);
+			presizeAllocPublish(c, presizeAllocArrayScanned(typ, size));
 			return x
 		}`
 )
@@ -79,21 +81,31 @@ var entryPoints = []patch.Func{
 
 func sizedEntryPoints() []patch.Func {
 	const largestSizeClass = 7
-	funcs := []patch.Func{{Name: "mallocgcTinySC2", Params: mallocParams, Prologue: fastPath(takeTiny)}}
-	add := func(name string, spanClass int, take string) {
+	funcs := []patch.Func{
+		{Name: "schedinit", Edits: []patch.Edit{{Anchor: "gcinit()", After: "presizeAllocIsGo127 = true"}}},
+		{Name: "mallocgcTinySC2", Params: mallocParams, Prologue: fastPath(takeTiny)},
+		{Name: "mallocgcSmallScanSlowPath", Params: mallocParams + ", spanClass, uintptr", Edits: ownBitsOnly},
+	}
+	add := func(name string, spanClass int, take string, edits []patch.Edit) {
 		funcs = append(funcs, patch.Func{
-			Name: fmt.Sprint(name, spanClass/2), Params: mallocParams,
+			Name: fmt.Sprint(name, spanClass/2), Params: mallocParams, Edits: edits,
 			Prologue: fastPath(from(fmt.Sprintf("&c.presizeBatches[%d]", spanClass), take)),
 		})
 	}
 	for sizeClass := 1; sizeClass <= largestSizeClass; sizeClass++ {
-		add("mallocgcSmallScanNoHeaderSC", 2*sizeClass, takeArray)
+		add("mallocgcSmallScanNoHeaderSC", 2*sizeClass, takeArray, ownBitsOnly)
 		// Without pointers, an object of the first size is tiny.
 		if sizeClass > 1 {
-			add("mallocgcSmallNoScanSC", 2*sizeClass+1, takePlain)
+			add("mallocgcSmallNoScanSC", 2*sizeClass+1, takePlain, nil)
 		}
 	}
 	return funcs
+}
+
+// A caller by linkname can ask for a size that is no multiple of its type. Go's path then sets pointer
+// bits of the next object, and clears them when it allocates that. The fast path clears none.
+var ownBitsOnly = []patch.Edit{
+	{Anchor: "dst := unsafe.Pointer(dstBase)", Before: "src = presizeAllocOwnBits(src, span)"},
 }
 
 var batches = []patch.Func{
@@ -105,6 +117,7 @@ var batches = []patch.Func{
 		Prologue: "if v := presizeAllocBeforeNextFree(c, spc); v != 0 { return v, c.alloc[spc], false }",
 		Edits:    []patch.Edit{{Anchor: "s.allocCount++", After: "presizeAllocFill(c, spc, s)"}},
 	},
+	{Name: "mspan.writeHeapBitsSmall", Params: "uintptr, uintptr, *_type", Edits: ownBitsOnly},
 	{Name: "mcache.releaseAll", Prologue: "presizeAllocRelease(c)"},
 	{Name: "setGCPhase", Params: "uint32", Prologue: "presizeAllocReleaseEverywhere()"},
 	{Name: "traceSnapshotMemory", Params: "uintptr", Prologue: "presizeAllocStop()"},
@@ -124,3 +137,20 @@ var walks = []patch.Func{
 	cached("pcdatavalue1", "funcInfo, uint32, uintptr, bool", "(f, pcdatastart(f, table), targetpc, strict)"),
 	cached("funcline1", "funcInfo, uintptr, bool", "(f, f.pcfile, targetpc, strict)", "(f, f.pcln, targetpc, strict)"),
 }
+
+var prefetches = []patch.Func{
+	{Name: "scanstack", Params: "*g, *gcWork", Edits: []patch.Edit{
+		{Anchor: "var state stackScanState", Before: "presizeAllocPrefetchFrames(gp, gp.stack.hi-scannedSize)"},
+	}},
+	{Name: "spanSet.pop", Edits: []patch.Edit{{
+		Anchor: "block.spans[bottom].StoreNoWB(nil)",
+		After: "if presizeAllocEnabled && bottom+2 < spanSetBlockEntries { " +
+			"presizeAllocPrefetchForSweeping(block.spans[bottom+1].Load(), block.spans[bottom+2].Load()) }",
+	}}},
+}
+
+var spanQueue = patch.Func{Name: "spanQueue.tryGetFast", Edits: []patch.Edit{{
+	Anchor: "q.head++",
+	After: "if presizeAllocEnabled && q.tail-q.head > 1 { " +
+		"presizeAllocPrefetchForScanning(uintptr(q.ring[(q.head+1)%uint32(len(q.ring))])) }",
+}}}

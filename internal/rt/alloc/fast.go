@@ -82,6 +82,13 @@ func ArrayMask(typ *_type, size uintptr) uint64 {
 	return repeated(Mask(typ), &shapes[typ.Size_/8], &shapes[size/8])
 }
 
+// ArrayScanned returns the bytes of such an array that the collector will scan.
+//
+//go:nosplit
+func ArrayScanned(typ *_type, size uintptr) uintptr {
+	return (size-typ.Size_)&shapes[typ.Size_/8].scannedOfRest + typ.PtrBytes
+}
+
 // SetPointers tells the collector which words of an object that was just taken are pointers.
 //
 //go:nosplit

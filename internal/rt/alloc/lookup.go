@@ -10,9 +10,6 @@ import (
 // decode from the start of the function. It caches 16 answers for each thread, and a server's
 // stacks have hundreds of frames. This cache is one for the process, so threads add no memory.
 
-// cachesLookups is set once, before the first goroutine.
-var cachesLookups bool
-
 // An answer is one word, so that any thread or signal handler can read or replace it with no
 // lock. From the high bits down it has the table's offset, the distance from the function's
 // entry, and one more than the value. What doesn't fit is not cached. No table has the offset 0,
@@ -31,7 +28,7 @@ var answers [1 << pairBits][2]atomic.Uint64
 // Lookup stands in for pcvalue, where its second result is not wanted. It runs on any stack.
 func Lookup(f funcInfo, table uint32, pc uintptr, strict bool) (int32, uintptr) {
 	// A plugin's tables have offsets of their own.
-	if !cachesLookups || f.datap != &firstmoduledata {
+	if !Enabled || f.datap != &firstmoduledata {
 		return pcvalue(f, table, pc, strict)
 	}
 	distance := pc - f.entry()

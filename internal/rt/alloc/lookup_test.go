@@ -17,7 +17,7 @@ func fakeTables(t *testing.T) (f funcInfo, decoded *int) {
 		random := rand.New(rand.NewPCG(uint64(table), uint64(pc)))
 		return values[random.IntN(len(values))], entry
 	}
-	cachesLookups = true
+	Enabled = true
 	t.Cleanup(func() { clear(answers[:]) })
 	return funcInfo{datap: &firstmoduledata, entry: func() uintptr { return entry }}, decoded
 }

@@ -14,13 +14,14 @@ type (
 	markBits  struct{ bytep *uint8 }
 
 	_type struct {
-		Size_  uintptr
-		TFlag  uint8
-		GCData *byte
+		Size_, PtrBytes uintptr
+		TFlag           uint8
+		GCData          *byte
 	}
 
 	g struct {
 		m             *m
+		stack         struct{ hi uintptr }
 		gcAssistBytes int64
 	}
 
@@ -46,6 +47,7 @@ type (
 		freeindex, freeIndexForScan, nelems, allocCount uint16
 		allocCache                                      uint64
 		needzero                                        uint8
+		allocBits, gcmarkBits                           *uint8
 		elemsize                                        uintptr
 
 		base                                  func() uintptr
@@ -63,13 +65,16 @@ type (
 func (puintptr) ptr() *p       { return nil }
 func (spanClass) noscan() bool { return false }
 
-const pageSize = 8192
+const pageSize, _GCmarktermination = 8192, 2
 
 var (
 	GOARCH                                                      string
 	MemProfileRate                                              int
 	raceenabled, msanenabled, asanenabled, runtimeFreegcEnabled bool
 
+	sizeSpecializedMallocEnabled bool
+
+	gcphase         uint32
 	allp            []*p
 	firstmoduledata struct{}
 	work            struct{ bytesMarked uint64 }

@@ -1,0 +1,50 @@
+package alloc
+
+import (
+	"unsafe"
+
+	"github.com/presize-dev/presize/internal/rt/sys"
+)
+
+// The collector and the sweeper visit memory that has long left the processor's caches, and wait
+// for each line in turn. These hooks ask for what is next while Go works on what it has. A prefetch
+// never faults and changes nothing, so an address may be stale.
+
+const lineSize = 64
+
+func prefetchRange(start, end uintptr) {
+	for line := start &^ (lineSize - 1); line < end; line += lineSize {
+		sys.Prefetch(line)
+	}
+}
+
+// PrefetchFrames runs when a collection is about to walk a stack from the address sp.
+func PrefetchFrames(gp *g, sp uintptr) {
+	// This covers a typical goroutine of a server. For a deeper one, the processor sees the pattern.
+	const most = 4096
+	if Enabled {
+		prefetchRange(sp, min(gp.stack.hi, sp+most))
+	}
+}
+
+// A span of small objects is one page. It ends with its pointer bits, and then its marks.
+const marksSize, pointerBitsSize = 128, unsafe.Sizeof(pointerBits{})
+
+// PrefetchForScanning is given an address in a span that a marker will soon scan.
+func PrefetchForScanning(address uintptr) {
+	end := address&^(pageSize-1) + pageSize
+	prefetchRange(end-marksSize-pointerBitsSize, end)
+}
+
+// PrefetchForSweeping is given the next two spans of a set that one has just been taken from. Either
+// may be nil. The record of the nearer was asked for last time, so it can now be read for its bitmaps.
+func PrefetchForSweeping(near, far *mspan) {
+	if far != nil {
+		prefetchRange(uintptr(unsafe.Pointer(far)), uintptr(unsafe.Pointer(far))+unsafe.Sizeof(*far))
+	}
+	if near != nil {
+		prefetchRange(near.base()+pageSize-marksSize, near.base()+pageSize)
+		sys.Prefetch(uintptr(unsafe.Pointer(near.gcmarkBits)))
+		sys.Prefetch(uintptr(unsafe.Pointer(near.allocBits)))
+	}
+}
