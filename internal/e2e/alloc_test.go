@@ -95,7 +95,8 @@ func (p pair) fastPathIsInlined() {
 	}
 	slowPath := []string{
 		"Init", "Stop", "BeforeNextFree", "Fill", "Release", "ReleaseEverywhere", "Lookup", "UnusedByLocalP",
-		"PrefetchFrames", "PrefetchForScanning", "PrefetchForSweeping", "Batch).wipe", "Batch).mark", "Batch).unmark", "Batch).release",
+		"PrefetchFrames", "PrefetchForScanning", "PrefetchForSweeping",
+		"Batch).wipe", "Batch).mark", "Batch).unmark", "Batch).release",
 	}
 	var found []string
 	for _, symbol := range symbols {
@@ -106,7 +107,8 @@ func (p pair) fastPathIsInlined() {
 	if !slices.Contains(found, "Fill") {
 		p.Fatalf("the binary has only %v", found)
 	}
-	if rest := slices.DeleteFunc(found, func(name string) bool { return slices.Contains(slowPath, name) }); len(rest) > 0 {
+	rest := slices.DeleteFunc(found, func(name string) bool { return slices.Contains(slowPath, name) })
+	if len(rest) > 0 {
 		p.Errorf("these are called: %v", rest)
 	}
 }

@@ -24,6 +24,13 @@ var noWorseThanStock = behaviourSet{
 		p.between("the heap's goal", sized.GoalWaiting, stock.GoalWaiting-2*mib, stock.GoalWaiting+2*mib)
 		p.between("the goal afterwards", sized.GoalAfter, stock.GoalAfter-2*mib, stock.GoalAfter+2*mib)
 	},
+	"what cuts owe by mistake stays within the budget": func(p pair) {
+		stock, sized := runBoth(p, scenario.Misjudged, "GOMAXPROCS=1")
+		p.between("the heap's goal", sized.Goal, stock.Goal-200*mib/20, stock.Goal+2*mib)
+	},
+	"held spans are not released and taken again without end": func(p pair) {
+		p.equal("goroutines that released memory", runSized(p, scenario.DeepInTurn).Releasing, 0)
+	},
 	"held spans are free memory, and make room for the heap": func(p pair) {
 		// With no budget, nothing is leased and there is no slack.
 		stock, sized := runBoth(p, scenario.StacksThenHeap, "PRESIZE=budget=0")

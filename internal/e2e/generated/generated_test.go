@@ -115,7 +115,7 @@ func firstDifference(got, want string) error {
 
 func checkFeaturesActed(counts map[string]int) error {
 	for _, name := range []string{
-		"waits", "objects",
+		"waits", "objects", "batches",
 		"/presize/stacks/sized:goroutines", "/presize/stacks/avoided:copies", "/presize/containers/skipped:growths",
 	} {
 		if counts[name] == 0 {

@@ -28,7 +28,8 @@ func inBatches() int {
 	return int(bytesInBatches())
 }
 
-var latest any
+// Latest makes what is put there escape to the heap.
+var Latest any
 
 // allocateMany goes through each of the allocator's entry points, with sizes up to 1 KiB.
 //
@@ -37,12 +38,12 @@ func allocateMany(count int) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range count {
 		size := 1 + random.IntN(1<<random.IntN(11))
-		latest = make([]byte, size)
-		latest = make([]*int, 1+size/8)
-		latest = new(struct{ a, b, c *int })
-		latest = new([5]int)
-		latest = new(int16)
-		latest = 1000 + size
+		Latest = make([]byte, size)
+		Latest = make([]*int, 1+size/8)
+		Latest = new(struct{ a, b, c *int })
+		Latest = new([5]int)
+		Latest = new(int16)
+		Latest = 1000 + size
 	}
 }
 

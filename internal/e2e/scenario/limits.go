@@ -208,6 +208,47 @@ var CutUnderLimit = gauge.Define("cutlimit", func() (r struct{ Stacks, GoalWaiti
 	return r
 })
 
+// Misjudged has a site whose long-lived goroutines need half the stack that the others do, so what
+// their cuts owe is a wrong guess. It gives the heap's goal under a memory limit.
+var Misjudged = gauge.Define("misjudged", func() (r struct{ Goal int }) {
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(200 << 20)
+	for i := range 20_000 {
+		go func() {
+			if i%10 == 9 {
+				gauge.Descend(17, func() { select {} })
+			}
+			gauge.Descend(40, nil)
+		}()
+		runtime.Gosched()
+		if i%500 == 0 {
+			gauge.Collect(1)
+		}
+	}
+	gauge.AwaitOthers()
+	gauge.Collect(3)
+	r.Goal = gauge.Metric("/gc/heap/goal:bytes")
+	return r
+})
+
+// DeepInTurn has one goroutine at a time grow through every size up to 16 MiB, with no collection.
+// It counts the goroutines after the first two that left memory released.
+var DeepInTurn = gauge.Define("deepinturn", func() (r struct{ Releasing int }) {
+	debug.SetGCPercent(-1)
+	released := func() int { return gauge.Metric("/memory/classes/heap/released:bytes") }
+	for round := range 10 {
+		var deep sync.WaitGroup
+		before, atBottom := released(), 0
+		deep.Go(func() { gauge.Descend(12<<10, func() { atBottom = released() }) })
+		deep.Wait()
+		gauge.AwaitOthers()
+		if round >= 2 && max(atBottom, released())-min(before, atBottom) > 1<<20 {
+			r.Releasing++
+		}
+	}
+	return r
+})
+
 // NeverCollected has enough sleeping stacks for an early collection, and waits until one is overdue.
 // Its heap is too small for stock Go ever to collect, and it has a file that only a finalizer closes.
 var NeverCollected = gauge.Define("nevercollected", func() (r struct{ Collections int }) {

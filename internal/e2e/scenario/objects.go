@@ -24,9 +24,9 @@ type target struct{ self, _ uintptr }
 
 // A mixed has a pointer between other words.
 type mixed[Before, After any] struct {
-	before  Before
-	pointer *target
-	after   After
+	First   Before
+	Pointer *target
+	Last    After
 }
 
 // A kind makes values of one type, alone or in an array, and returns them as a slice.
@@ -79,8 +79,8 @@ func forEachLeaf(v reflect.Value, visit func(reflect.Kind, unsafe.Pointer)) {
 			forEachLeaf(v.Index(i), visit)
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			forEachLeaf(v.Field(i), visit)
+		for _, field := range v.Fields() {
+			forEachLeaf(field, visit)
 		}
 	default:
 		visit(v.Kind(), v.Addr().UnsafePointer())
@@ -170,7 +170,8 @@ var Objects = gauge.Define("objects", func() (r struct{ NotZero, Damaged, Decoys
 				if place.IsValid() && !isIntact(*place, decoy) {
 					damaged.Add(1)
 				}
-				if *place = kinds[random.IntN(len(kinds))](random); !isZero(*place) {
+				*place = kinds[random.IntN(len(kinds))](random)
+				if !isZero(*place) {
 					notZero.Add(1)
 				}
 				fillObject(*place, decoy)

@@ -8,7 +8,7 @@ import (
 
 // A node has a pointer, as most objects do, so the allocator must describe it to the collector.
 type node[A any] struct {
-	next *node[A]
+	_    *node[A]
 	data A
 }
 

@@ -126,7 +126,8 @@ var batches = []patch.Func{
 func cached(name, params string, calls ...string) patch.Func {
 	fn := patch.Func{Name: name, Params: params}
 	for _, arguments := range calls {
-		fn.Edits = append(fn.Edits, patch.Edit{Anchor: "pcvalue" + arguments, Replace: "presizeAllocLookup" + arguments})
+		edit := patch.Edit{Anchor: "pcvalue" + arguments, Replace: "presizeAllocLookup" + arguments}
+		fn.Edits = append(fn.Edits, edit)
 	}
 	return fn
 }

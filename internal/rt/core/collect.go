@@ -11,24 +11,20 @@ var earlyAfter atomic.Int64
 // CollectWithin asks for a collection once some nanoseconds have passed since the last.
 // Like Go's own timed collections, it doesn't happen under GOGC=off.
 func CollectWithin(nanos int64) {
+	// Go makes no timed collection before its first, so a small program can count on no finalizer running.
+	if work.cycles.Load() == 0 && !IsHarsh {
+		return
+	}
 	// A race can lose the earlier of two requests, which then waits for the later.
 	if asked := earlyAfter.Load(); asked == 0 || nanos < asked {
 		earlyAfter.Store(nanos)
 	}
 }
 
-// CollectionIsDue is given the time now, and that of the last collection if there was one.
+// CollectionIsDue is given the time now, and that of the last collection.
 func CollectionIsDue(now, last int64) bool {
 	asked := earlyAfter.Load()
-	return asked != 0 && now-max(last, runtimeInitTime) > asked && (last != 0 || IsHarsh || !hasFinalizers())
-}
-
-// hasFinalizers reports whether there are any but those of the three standard files. Go makes no
-// timed collection before its first, so a small program can count on none of them ever running.
-func hasFinalizers() bool {
-	const standardFiles = 3
-	finalizers := &mheap_.specialfinalizeralloc
-	return finalizers.inuse > standardFiles*finalizers.size || mheap_.specialCleanupAlloc.inuse != 0
+	return asked != 0 && now-last > asked
 }
 
 // SysmonSleep shortens the sleep of sysmon, which starts timed collections.

@@ -37,7 +37,10 @@ var moves = []patch.Func{
 		{Anchor: "stackalloc(uint32(newsize))", Replace: "presizeNewStack(uint32(newsize))"},
 	}},
 	{Name: "adjustsudogs", Params: "*g, *adjustinfo", Edits: []patch.Edit{
-		{Anchor: "adjustpointer(adjinfo, unsafe.Pointer(&s.elem.vu))", Before: "if presizeIsAnothersWait(s, gp) { break }"},
+		{
+			Anchor: "adjustpointer(adjinfo, unsafe.Pointer(&s.elem.vu))",
+			Before: "if presizeIsAnothersWait(s, gp) { break }",
+		},
 	}},
 	{
 		Name: "goroutineLeakProfileWithLabelsConcurrent", Params: "[]profilerecord.StackRecord, []unsafe.Pointer",

@@ -47,15 +47,15 @@ var (
 var (
 	framepointer_enabled, raceenabled bool
 	throwTypeRuntime                  uint32
-	runtimeInitTime                   int64
-	work                              struct{ pauseNS int64 }
+	work                              struct {
+		pauseNS int64
+		cycles  atomic.Uint32
+	}
 
 	gcController struct {
 		memoryLimit                                                     atomic.Int64
 		assistTime, dedicatedMarkTime, fractionalMarkTime, idleMarkTime atomic.Int64
 	}
-
-	mheap_ struct{ specialfinalizeralloc, specialCleanupAlloc struct{ size, inuse uintptr } }
 
 	getg         func() *g
 	getfp        func() uintptr

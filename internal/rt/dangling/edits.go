@@ -32,8 +32,7 @@ func Feature() patch.Feature {
 const (
 	outOfReach  = "adjinfo.presizeMove.IsOutOfReach(p)"
 	adjust      = "presizeDanglingAdjust(adjinfo, unsafe.Pointer(pp), p)"
-	holdIfFound = "if presizeDanglingWasFound(s) { " +
-		"osStackFree(s); presizeDanglingHoldAfterMarking(s); s = next; continue }"
+	holdIfFound = "if presizeDanglingWasFound(s) { osStackFree(s); presizeDanglingFreeSpan(s); s = next; continue }"
 )
 
 var editedFuncs = []patch.Func{
@@ -76,11 +75,22 @@ var editedFuncs = []patch.Func{
 		{Anchor: "s.manualFreeList = 0", After: holdIfFound},
 		{Anchor: "stackLarge.free[i].remove(s)", After: holdIfFound},
 	}},
+	{Name: "mheap.alloc", Params: "uintptr, spanClass", Edits: []patch.Edit{{
+		Anchor: "s = h.allocSpan(npages, spanAllocHeap, spanclass)",
+		After:  "if s == nil && presizeDanglingGiveUp() { s = h.allocSpan(npages, spanAllocHeap, spanclass) }",
+	}}},
 	{Name: "mheap.allocSpan", Params: "uintptr, spanAllocType, spanClass", Edits: []patch.Edit{
-		{Anchor: "forceScavenge := false", Before: "if scav != 0 { presizeDanglingMakeRoom(scav) }"},
+		{Anchor: "forceScavenge := false", Before: "if scav != 0 { presizeDanglingRelease(scav, false) }"},
 	}},
 	{Name: "mheap.freeSpanLocked", Params: "*mspan, spanAllocType", Edits: []patch.Edit{
-		{Anchor: "h.pages.free(s.base(), s.npages)", After: "if typ == spanAllocStack { presizeDanglingPagesFreed(s) }"},
+		{
+			Anchor: "h.pages.free(s.base(), s.npages)",
+			After:  "if typ == spanAllocStack { presizeDanglingPagesFreed(s) }",
+		},
 	}},
-	{Name: "mheap.scavengeAll", Prologue: "presizeDanglingReleaseAll()"},
+	{Name: "pageAlloc.scavenge", Params: "uintptr, func() bool, bool", Edits: []patch.Edit{{
+		// The runtime's tests make page allocators of their own.
+		Anchor: "ci, pageIdx := p.scav.index.find(force)",
+		After:  "if ci == 0 && !p.test { released += presizeDanglingRelease(nbytes-released, force) }",
+	}}},
 }

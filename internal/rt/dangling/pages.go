@@ -7,20 +7,26 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// This file keeps the runtime's accounts of a held span just as Go keeps those of free pages. So
-// the statistics, the scavenger's goals and the memory limit take it for that.
+// This file keeps the runtime's accounts of a held span as Go keeps those of free pages. The
+// caller has taken the span off its shelf, or has yet to put it there.
+
+// wholePages returns the part of a span that can be released. That is all of it, unless the
+// system's pages are larger than Go's. Only this part counts as free, since the memory limit
+// takes it that all free memory can be released.
+func wholePages(span *mspan) (start, bytes uintptr) {
+	start = alignUp(span.base(), physPageSize)
+	return start, max(start, alignDown(span.base()+sizeOf(span), physPageSize)) - start
+}
 
 func addTo(statistic *int64, bytes int64) { (*atomic.Int64)(unsafe.Pointer(statistic)).Add(bytes) }
 
-// countAsStacks moves bytes from free memory to stacks, or back if they are negative.
-func countAsStacks(bytes int64) {
-	gcController.heapFree.add(-bytes)
+func addToStacks(bytes int64) {
 	addTo(&memstats.heapStats.acquire().inStacks, bytes)
 	memstats.heapStats.release()
 }
 
-// countAsReleased moves bytes from free memory to released, or back if they are negative.
-func countAsReleased(bytes int64) {
+// addToReleased takes the bytes from free memory.
+func addToReleased(bytes int64) {
 	gcController.heapFree.add(-bytes)
 	gcController.heapReleased.add(bytes)
 	stats := memstats.heapStats.acquire()
@@ -29,47 +35,51 @@ func countAsReleased(bytes int64) {
 	memstats.heapStats.release()
 }
 
-// wholePages returns the part of a span that can be released. That is all of it, unless the
-// system's pages are larger than Go's.
-func wholePages(span *mspan) (start, bytes uintptr) {
-	start = alignUp(span.base(), physPageSize)
-	return start, max(start, alignDown(span.base()+sizeOf(span), physPageSize)) - start
+func countAsFree(span *mspan) {
+	_, bytes := wholePages(span)
+	gcController.heapFree.add(int64(bytes))
+	addToStacks(-int64(bytes))
 }
 
-// release takes a resident span that is on no shelf.
-func release(span *mspan) {
-	if start, bytes := wholePages(span); bytes != 0 {
-		sysUnused(core.Pointer(start), bytes)
-		countAsReleased(int64(bytes))
-	}
-	span.presizeHolding.isReleased = true
-	held.released.put(span)
-}
-
-// reclaim undoes release, and makes room for the span as allocSpan would.
-func reclaim(span *mspan) {
-	span.presizeHolding.isReleased = false
+// releasePages returns the bytes that it has released.
+func releasePages(span *mspan) uintptr {
 	start, bytes := wholePages(span)
-	if bytes == 0 {
-		return
+	if bytes != 0 {
+		sysUnused(core.Pointer(start), bytes)
+		addToReleased(int64(bytes))
+		span.presizeHolding.isReleased = true
 	}
-	MakeRoom(bytes)
+	return bytes
+}
+
+// countAsStacks undoes countAsFree, and releasePages too.
+func countAsStacks(span *mspan) {
+	start, bytes := wholePages(span)
+	if span.presizeHolding.isReleased {
+		span.presizeHolding.isReleased = false
+		keepLimit(bytes)
+		sysUsed(core.Pointer(start), bytes, bytes)
+		addToReleased(-int64(bytes))
+	}
+	gcController.heapFree.add(-int64(bytes))
+	addToStacks(int64(bytes))
+}
+
+// keepLimit does what allocSpan does before it takes some bytes from the system.
+func keepLimit(bytes uintptr) {
 	wanted, limit := gcController.mappedReady.Load()+uint64(bytes), uint64(gcController.memoryLimit.Load())
 	if wanted > limit && !gcCPULimiter.limiting() && getg().m.p != 0 {
-		mheap_.pages.scavenge(uintptr(min(wanted-limit, uint64(bytes))), nil, true)
+		mheap_.pages.scavenge(uintptr(wanted-limit), nil, true)
 	}
-	sysUsed(core.Pointer(start), bytes, bytes)
-	countAsReleased(-int64(bytes))
 }
 
-// giveToHeap ends the holding of a span that is on no shelf.
+// giveToHeap ends the holding of a span.
 func giveToHeap(span *mspan) {
-	// freeManual moves the span from stacks to free memory, and it has been moved already.
-	size := int64(sizeOf(span))
-	addTo(&memstats.heapStats.acquire().inStacks, size)
-	memstats.heapStats.release()
+	// freeManual moves all of the span from stacks to free memory, and this part has been moved already.
+	_, bytes := wholePages(span)
+	addToStacks(int64(bytes))
 	mheap_.freeManual(span, spanAllocStack)
-	gcController.heapFree.add(-size)
+	gcController.heapFree.add(-int64(bytes))
 }
 
 // PagesFreed runs under the heap's lock, when the page allocator has just been given a span of

@@ -50,13 +50,8 @@ func Moving(gp *g, newSize uintptr) Move {
 	if *hasMadePlaceholders(gp) != 0 {
 		move.restorable = min(newSize, deepest-1)
 	}
-	if !enabled || newSize >= oldSize {
-		return move
-	}
-	move.lost = oldSize - newSize
-	// Stock Go only ever halves a stack. Under GODEBUG=efence, one has no span.
-	if span := spanOf(gp.stack.lo); span != nil && newSize < oldSize/2 {
-		span.presizeHolding.wasLeft.Store(true)
+	if enabled && newSize < oldSize {
+		move.lost = oldSize - newSize
 	}
 	return move
 }

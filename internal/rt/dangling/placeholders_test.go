@@ -7,7 +7,7 @@ import (
 
 // moved returns what a pointer on gp's stack becomes when that moves to another of a size, with a given top.
 func moved(gp *g, pointer, hi, size uintptr) uintptr {
-	enabled, spanOf = true, func(uintptr) *mspan { return nil }
+	enabled = true
 	info := adjustinfo{old: gp.stack, delta: hi - gp.stack.hi, presizeMove: Moving(gp, size)}
 	if info.presizeMove.IsOutOfReach(pointer) {
 		Adjust(&info, unsafe.Pointer(&pointer), pointer)

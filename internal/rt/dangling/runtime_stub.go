@@ -70,6 +70,7 @@ var (
 	}
 
 	getg                       func() *g
+	systemstack                func(func())
 	lock, unlock               func(*mutex)
 	spanOf                     func(address uintptr) *mspan
 	alignUp, alignDown         func(n, alignment uintptr) uintptr

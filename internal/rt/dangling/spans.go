@@ -13,7 +13,6 @@ type SpanState struct {
 	foundIn    atomic.Uint32 // the last cycle in which the collector found a pointer to it
 	emptiedIn  uint32        // the cycle in which it came to be held
 	isReleased bool
-	wasLeft    atomic.Bool // presize has moved a goroutine from it to a much smaller stack
 }
 
 // Found runs, on any stack, when the collector finds a pointer to a span that is not the heap's.
@@ -78,110 +77,92 @@ func (s *shelf) take(size int) *mspan {
 
 // NewSpan stands in for allocManual, for stacks.
 func NewSpan(pages uintptr) *mspan {
-	span := reuse(bits.Len(uint(pages)) - 1)
-	if span == nil {
-		span = mheap_.allocManual(pages, spanAllocStack)
-	}
-	if span != nil {
-		span.presizeHolding.wasLeft.Store(false)
-	}
-	return span
-}
-
-// reuse returns nil if no span of the size is held.
-func reuse(size int) *mspan {
+	size := bits.Len(uint(pages)) - 1
 	span := held.resident.take(size)
 	if span == nil {
-		if span = held.released.take(size); span == nil {
-			return nil
-		}
-		reclaim(span)
+		span = held.released.take(size)
 	}
-	countAsStacks(int64(sizeOf(span)))
+	if span != nil {
+		countAsStacks(span)
+		return span
+	}
+	span = mheap_.allocManual(pages, spanAllocStack)
+	if span == nil && GiveUp() {
+		span = mheap_.allocManual(pages, spanAllocStack)
+	}
 	return span
 }
 
-// FreeSpan stands in for freeManual, for a span whose last stack was freed outside of marking.
+// FreeSpan stands in for freeManual, for an empty span that a pointer may be aimed at.
 func FreeSpan(span *mspan) {
 	if !enabled {
 		mheap_.freeManual(span, spanAllocStack)
 		return
 	}
-	hold(span)
-	held.resident.put(span)
-}
-
-func hold(span *mspan) {
-	countAsStacks(-int64(sizeOf(span)))
+	countAsFree(span)
 	span.presizeHolding.emptiedIn = work.cycles.Load()
-}
-
-// HoldAfterMarking takes a span that is empty when marking has just ended, and was found.
-func HoldAfterMarking(span *mspan) {
-	hold(span)
-	// A program that has gone quiet may not collect again for minutes, and won't want this span soon.
-	if span.presizeHolding.wasLeft.Load() && held.residentBytes.Load() >= slack() {
-		release(span)
-	} else {
-		held.resident.put(span)
-	}
+	held.resident.put(span)
 }
 
 // underReview belongs to Review. The runtime allows no list of spans on a stack.
 var underReview mSpanList
 
 // Review runs when marking has just ended, and no other collection can start. It gives the heap
-// the spans that were empty all through it, and that it found no pointer to.
+// the spans that were empty all through the marking, and that it found no pointer to.
 func Review() {
 	for _, s := range [...]*shelf{&held.released, &held.resident} {
 		for size := range s {
-			// These are off the shelf for a moment, so a new stack may get a new span. That is harmless.
-			all := &underReview
+			// While these are off the shelf, a new stack may get a new span. That is harmless.
 			for span := s.take(size); span != nil; span = s.take(size) {
-				all.insert(span)
+				underReview.insert(span)
 			}
-			for span := all.first; span != nil; span = all.first {
-				all.remove(span)
-				reviewSpan(span, s)
+			for span := underReview.first; span != nil; span = underReview.first {
+				underReview.remove(span)
+				// The world is running again, so a span may have been emptied since marking ended.
+				if span.presizeHolding.emptiedIn == work.cycles.Load() || WasFound(span) {
+					s.put(span)
+				} else {
+					giveToHeap(span)
+				}
 			}
 		}
 	}
 }
 
-func reviewSpan(span *mspan, from *shelf) {
-	switch {
-	case span.presizeHolding.emptiedIn == work.cycles.Load():
-		// It was emptied in the moment since marking ended.
-		from.put(span)
-	case !WasFound(span):
-		giveToHeap(span)
-	case from == &held.resident:
-		// The pointer may last as long as the program does.
-		release(span)
-	default:
-		from.put(span)
+// GiveUp runs when the heap has run out of addresses. It gives it every held span, as stock Go
+// would have long ago, and reports whether there was any.
+func GiveUp() (gave bool) {
+	for _, s := range [...]*shelf{&held.released, &held.resident} {
+		for size := range s {
+			for span := s.take(size); span != nil; span = s.take(size) {
+				giveToHeap(span)
+				gave = true
+			}
+		}
 	}
+	return gave
 }
 
-// slack is how much may stay resident when the heap grows. By default that is 4 MiB, so most
-// programs never release a span only to fault it in again.
-func slack() uintptr { return core.Budget() / 16 }
-
-// MakeRoom runs when some bytes are about to be taken from the system. Stock Go would have used
-// the memory of the held spans for them.
-func MakeRoom(bytes uintptr) { releaseDownTo(slack(), bytes) }
-
-// ReleaseAll runs for debug.FreeOSMemory.
-func ReleaseAll() { releaseDownTo(0, ^uintptr(0)) }
-
-func releaseDownTo(kept, most uintptr) {
-	for size, done := 0, uintptr(0); size < len(shelf{}) && done < most && held.residentBytes.Load() > kept; {
-		span := held.resident.take(size)
-		if span == nil {
-			size++
-			continue
-		}
-		done += sizeOf(span)
-		release(span)
+// Release gives back some bytes of held spans, if there are so many, and returns what it gave.
+// It runs on any stack, when the heap takes as much from the system, or when the scavenger has
+// found no more of the heap's own free memory.
+func Release(bytes uintptr, isUrgent bool) (released uintptr) {
+	// By default this is 4 MiB, which is more than the stacks that most programs free in a cycle.
+	// To release those would only be to fault them in again.
+	kept := core.Budget() / 16
+	if isUrgent {
+		kept = 0
 	}
+	systemstack(func() {
+		for size := 0; size < len(shelf{}) && released < bytes && held.residentBytes.Load() > kept; {
+			span := held.resident.take(size)
+			if span == nil {
+				size++
+				continue
+			}
+			released += releasePages(span)
+			held.released.put(span)
+		}
+	})
+	return released
 }

@@ -17,7 +17,8 @@ var config struct {
 	// debug.SetMaxStack allows.
 	floor atomic.Uintptr
 
-	watching atomic.Bool
+	watching  atomic.Bool
+	measuring atomic.Bool // every new lease, as a probe's is
 
 	_ [core.CacheLine]byte
 }
@@ -57,6 +58,7 @@ func Collected() {
 	startingStackSize = max(startingStackSize, uint32(config.floor.Load()))
 	core.Refund(freedWhileMarking.Load())
 	freedWhileMarking.Store(0)
+	config.measuring.Store(owesTooMuch())
 	if mayStopWatching(core.Charged(), gcController.maxStackScan.Load(), core.Budget()) {
 		config.watching.Store(false)
 	}

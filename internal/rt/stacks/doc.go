@@ -51,7 +51,7 @@
 //	From       To        In       When
 //	unstarted  ordinary  Start    its site has no start, or the budget is spent
 //	unstarted  assumed   Start    it is given its site's start
-//	unstarted  measured  Start    the same, as a probe
+//	unstarted  measured  Start    the same, as a probe or while cuts owe too much
 //	ordinary   measured  jump     it outgrows its stack, and is given its site's jump
 //	ordinary   measured  keep     it is busy, and a collection only hides a part
 //	assumed    measured  Shrink   a first collection finds the lease unused

@@ -62,7 +62,7 @@ func Start(gp *g) {
 	moveUnstarted(gp, leased)
 	s.lease = start
 	switch {
-	case s.is(probe):
+	case s.is(probe) || config.measuring.Load():
 		show(gp, config.floor.Load())
 	case config.watching.Load():
 		s.flags |= assumed

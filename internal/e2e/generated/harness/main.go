@@ -10,6 +10,7 @@ import (
 	"runtime/metrics"
 	"strings"
 	"time"
+	_ "unsafe" // for go:linkname
 )
 
 // Programs has each program, by its seed.
@@ -18,6 +19,11 @@ var Programs = map[string]func(t *Trace, x int){}
 // copies is how many goroutines run the program, each from a number of its own. It takes
 // several to share a stack, and to fill and empty whole spans of stacks.
 const copies = 4
+
+// bytesInBatches is nil unless presize allocates in batches.
+//
+//go:linkname bytesInBatches runtime.presizeAllocBytesInBatches
+var bytesInBatches func() uintptr
 
 // Main runs the programs whose seeds are the arguments, side by side. It prints their traces in order.
 // To standard error it prints JSON, with presize's metrics and the numbers of "waits" and "objects".
@@ -42,6 +48,9 @@ func Main() {
 	fmt.Print(string(trace.lines))
 
 	counts := map[string]uint64{"waits": waits.Load(), "objects": objects.Load()}
+	if bytesInBatches != nil {
+		counts["batches"] = 1
+	}
 	for _, metric := range metrics.All() {
 		if strings.HasPrefix(metric.Name, "/presize/") {
 			sample := []metrics.Sample{{Name: metric.Name}}

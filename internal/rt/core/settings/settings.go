@@ -57,7 +57,7 @@ func (s *Settings) apply(item string) (why string) {
 	for _, r := range s.table() {
 		switch {
 		case r.name != name:
-			known += ", " + r.name
+			known += ", " + r.name //nolint:modernize // the runtime has no strings.Builder
 		case !hasValue:
 			return "want KEY=VALUE"
 		case value == "":
