@@ -46,7 +46,7 @@ func gosOwnPackages(toolchain string) (all, containers []string) {
 	}
 	if *whole {
 		containers = append(containers, "reflect", "encoding/json")
-		all = append(all, "time", "net", "net/http", "runtime/pprof", "runtime/trace")
+		all = append(all, "time", "net", "net/http", "runtime/pprof", "runtime/trace", "testing", "weak", "unique")
 	}
 	return append(all, containers...), containers
 }
