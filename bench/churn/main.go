@@ -3,7 +3,7 @@ package main
 
 import "runtime"
 
-type node struct{ next *node }
+type node struct{ _ *node }
 
 var garbage []byte
 
@@ -16,4 +16,5 @@ func main() {
 		garbage = make([]byte, 4<<10)
 	}
 	runtime.KeepAlive(live)
+	runtime.KeepAlive(garbage)
 }

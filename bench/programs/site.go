@@ -38,7 +38,8 @@ func newSite(ctx context.Context) (*site, error) {
 		return nil, err
 	}
 	go load.ServeNames(names)
-	return &site{dir: dir, goroot: strings.TrimSpace(goroot), origin: httptest.NewServer(load.Origin()), names: names}, nil
+	origin := httptest.NewServer(load.Origin())
+	return &site{dir: dir, goroot: strings.TrimSpace(goroot), origin: origin, names: names}, nil
 }
 
 func (s *site) close() {

@@ -9,7 +9,9 @@ var (
 	esbuild = source{name: "esbuild", module: "github.com/evanw/esbuild", version: "v0.28.2", pkg: "cmd/esbuild"}
 	gojq    = source{name: "gojq", module: "github.com/itchyny/gojq", version: "v0.12.20", pkg: "cmd/gojq"}
 	gofumpt = source{name: "gofumpt", module: "mvdan.cc/gofumpt", version: "v0.12.0"}
-	coredns = source{name: "coredns", module: "github.com/coredns/coredns", version: "v1.15.0", pkg: "custom", main: corednsMain}
+	coredns = source{
+		name: "coredns", module: "github.com/coredns/coredns", version: "v1.15.0", pkg: "custom", main: corednsMain,
+	}
 
 	rpc       = source{name: "rpc", pkg: "programs/rpc"}
 	service   = source{name: "service", pkg: "programs/service"}

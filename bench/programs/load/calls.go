@@ -15,8 +15,9 @@ import (
 // Calls makes so many unary calls to the gRPC service. The clients share four connections.
 func Calls(port, calls int) (Latencies, error) {
 	var stubs [4]testpb.TestServiceClient
+	plaintext := grpc.WithTransportCredentials(insecure.NewCredentials())
 	for i := range stubs {
-		conn, err := grpc.NewClient(address(port), grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+		conn, err := grpc.NewClient(address(port), plaintext, grpc.WithNoProxy())
 		if err != nil {
 			return nil, err
 		}
@@ -28,11 +29,13 @@ func Calls(port, calls int) (Latencies, error) {
 		defer cancel()
 		user, body := fmt.Sprint("user-", client), fmt.Appendf(nil, "%0*d", payloadSize, number)
 		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+user)
-		answer, err := stubs[client%len(stubs)].UnaryCall(ctx, &testpb.SimpleRequest{Payload: &testpb.Payload{Body: body}})
+		request := &testpb.SimpleRequest{Payload: &testpb.Payload{Body: body}}
+		answer, err := stubs[client%len(stubs)].UnaryCall(ctx, request)
 		if err != nil {
 			return fmt.Errorf("call %d: %w", number, err)
 		}
-		if slices.Reverse(body); answer.GetUsername() != user || !bytes.Equal(answer.GetPayload().GetBody(), body) {
+		slices.Reverse(body)
+		if answer.GetUsername() != user || !bytes.Equal(answer.GetPayload().GetBody(), body) {
 			return fmt.Errorf("call %d: wrong answer %v", number, answer)
 		}
 		return nil
