@@ -63,6 +63,9 @@ func TestEveryGODEBUGSettingWorksInTheHarshMode(t *testing.T) {
 				if !ok {
 					t.Fatal("read what this setting does, and add it to the test and to docs/safety.md")
 				}
+				if name == "sbrk" {
+					t.Skip("stock Go can't collect with it either")
+				}
 				Output(t, append(HarshEnv, "GODEBUG="+name+"="+value), binary, "-rounds", "6")
 			})
 		}

@@ -20,7 +20,11 @@ import (
 // These scenarios check the objects that the allocator returns.
 
 // A target is what an object's words point at. It is too large to share a tiny block.
-type target struct{ self, _ uintptr }
+type target struct {
+	self uintptr
+	_    uint64
+	_    uint32
+}
 
 // A mixed has a pointer between other words.
 type mixed[Before, After any] struct {

@@ -11,7 +11,7 @@ const (
 	// The sizes that are out of reach are a small share of the work of growing, and a container
 	// that ends among them wastes nothing. A map's reach is shorter, since unused capacity also
 	// slows every range and every clear.
-	sliceReach = 256
+	sliceReach = 128
 	mapReach   = 16
 
 	// historyLen is enough for two needs to be ignored as outliers.

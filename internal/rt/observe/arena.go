@@ -76,7 +76,10 @@ func openArena(dir string) bool {
 	header.set(layout.HeadVersion, layout.Version)
 	header.set(layout.HeadUsed, uint64(arena.used))
 	// Last of all, since a reader takes it as a sign that the rest is there.
-	copy(unsafe.Slice((*byte)(header.address(0)), len(layout.Magic)), layout.Magic)
+	// Go 1.26's compiler for ppc64 crashes on a copy of constant length to this address.
+	for i := range len(layout.Magic) {
+		*(*byte)(unsafe.Add(header.address(0), i)) = layout.Magic[i]
+	}
 	return true
 }
 

@@ -37,11 +37,11 @@ type row struct {
 
 const obeysOff, ignoresOff = true, false
 
-// table returns the rows, which point into s.
+// table returns the rows, which point into s. A process prints its settings in this order, so a
+// new one goes last.
 func (s *Settings) table() []row {
 	return []row{
 		{"off", &s.Off, "0", ignoresOff, "size everything as stock Go does"},
-		{"alloc", &s.Alloc, "1", obeysOff, "allocate small objects in batches, and walk stacks faster"},
 		{"stacks", &s.Stacks, "1", obeysOff, "learn stack sizes"},
 		{"minstack", (*minStack)(&s.MinStack), "0", obeysOff, "one minimum for all goroutines, or 0 for none"},
 		{"maxstack", &s.MaxStack, "256KiB", ignoresOff, "largest learnt size"},
@@ -56,5 +56,6 @@ func (s *Settings) table() []row {
 		{"poolexempt", &s.PoolExempt, "", ignoresOff, "packages or functions whose Puts poolcheck leaves alone"},
 		{"record", (*record)(s), "0", ignoresOff, "count growth; with DIR, also write it there"},
 		{"trace", &s.Trace, "0", ignoresOff, "a line on standard error for each stack event"},
+		{"alloc", &s.Alloc, "1", obeysOff, "allocate small objects in batches, and walk stacks faster"},
 	}
 }
