@@ -47,7 +47,7 @@ func Goal(stockGoal uint64) uint64 {
 	if core.Config.Heap == 0 || gcController.heapMarked > maxHeadroom() {
 		return stockGoal
 	}
-	headroom := min(current.headroom, records.allowed(recordsInUse(), maxHeadroom()))
+	headroom := min(current.headroom, records.allowed(recordsInUse(), gcController.heapMarked, maxHeadroom()))
 	return max(stockGoal, gcController.heapMarked+headroom)
 }
 

@@ -3,9 +3,11 @@ package heap
 import "sync/atomic"
 
 const (
-	// Garbage with a record outlives its cycle, and so does all that it points to. Where that
-	// has a finalizer too, the garbage of three cycles is in the heap at once.
-	lingeringCycles = 3
+	// Garbage with a record outlives its cycle, and so does all that it points to. That lasts for
+	// more cycles where it has a finalizer too, or where finalizers get too little of the CPU. Such
+	// garbage is marked. So a cycle gets one part in so many of what the marked heap leaves of the
+	// most, and however many cycles linger, they add up to less than the most.
+	lingeringParts = 3
 
 	// A record takes about 100 bytes with its place in a queue, and the runtime never frees
 	// those. Each new one costs this much headroom, which keeps them to 2% of the most.
@@ -37,7 +39,7 @@ func Swept(kind byte) {
 
 // allowed returns the most headroom that is safe, which only falls within a cycle. A race
 // may lose a peak, but the next call sees all the records that the program has not cancelled.
-func (r *recordCount) allowed(inUse, most uint64) uint64 {
+func (r *recordCount) allowed(inUse, marked, most uint64) uint64 {
 	if count := inUse + r.swept.Load(); count > r.peak.Load() {
 		r.peak.Store(count)
 	}
@@ -45,7 +47,7 @@ func (r *recordCount) allowed(inUse, most uint64) uint64 {
 	if peak <= r.baseline && !r.lingering {
 		return most
 	}
-	share, added := most/lingeringCycles, peak-min(peak, r.baseline)
+	share, added := (most-min(most, marked))/lingeringParts, peak-min(peak, r.baseline)
 	return share - min(share, added*recordPenalty)
 }
 

@@ -12,7 +12,7 @@ func steadyAt(inUse uint64) *recordCount {
 
 func expectAllowed(t *testing.T, r *recordCount, inUse, want uint64) {
 	t.Helper()
-	if got := r.allowed(inUse, most); got != want {
+	if got := r.allowed(inUse, 0, most); got != want {
 		t.Errorf("with %d records in use, %d bytes are allowed, want %d", inUse, got, want)
 	}
 }
