@@ -40,6 +40,10 @@ var knownInDNS = []knownDifference{
 	{".", "TestTimeout/ExchangeContext", stock, "It allows a timeout to come 10 ms late."},
 }
 
+var knownInRistretto = []knownDifference{
+	{".", "TestStressSetGet", stock, "It sleeps 10 ms for a goroutine to store its entries."},
+}
+
 var knownInGoJSON = []knownDifference{
 	{".", "TestDecodeSliceRoomAfterLongerSlice", harshest, "It bounds a capacity that reflect's Grow chose."},
 }

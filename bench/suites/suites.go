@@ -109,6 +109,7 @@ var suites = []suite{
 	{
 		name: "ristretto", module: "github.com/dgraph-io/ristretto/v2", version: "v2.4.2",
 		packages: []string{"."},
+		known:    knownInRistretto,
 		// Together these sleep for nearly a minute.
 		skip: "TestCacheMaxCost|WithTTL",
 	},
