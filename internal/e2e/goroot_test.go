@@ -95,3 +95,25 @@ func TestGosOwnTests(t *testing.T) {
 		})
 	}
 }
+
+// allocatorTests start no other program, which an emulated one can't do.
+const allocatorTests = "^Test(MemStats|StringConcatenationAllocs|TinyAlloc|TinyAllocIssue37262|GcArraySlice|GcRescan|" +
+	"GcLastTime|GCInfo|GCTestIsReachable|GCTestPointerClass|ReadMetrics|ReadMetricsConsistency|ReadMetricsCumulative|" +
+	"FinalizerType|FinalizerInterfaceBig|Cleanup|CleanupMultiple|Callers.*|StackGrowth|Append.*|" +
+	"Map(Assignment|Growth|Clear|IterOrder)|MemoryProfiler|Pointer.*|Handle|MakeAllocs|AllocsPerRun)$"
+
+func TestGosOwnTestsOnARM64(t *testing.T) {
+	if !*whole || !Has("qemu-aarch64") {
+		t.Skip("needs -whole and qemu-user")
+	}
+	for _, toolchain := range Toolchains {
+		out := Output(t, []string{"GOTOOLCHAIN=" + toolchain, "GOARCH=arm64"},
+			Presize(), "test", "-exec=qemu-aarch64", "-short", "-count=1", "-vet=off", "-v", "-run", allocatorTests,
+			"runtime", "runtime/pprof", "weak", "unique", "testing")
+		passed := strings.Count(out, "\n--- PASS")
+		t.Logf("%s: %d tests passed", toolchain, passed)
+		if passed < 40 {
+			t.Error("most of the tests have been renamed")
+		}
+	}
+}

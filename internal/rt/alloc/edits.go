@@ -26,7 +26,7 @@ func Feature() patch.Feature {
 		// From Go 1.27, the compiler calls a function of its own for each of the smallest sizes.
 		{ImportPath: "runtime", OnlyWith: "mallocgcTinySC2", Patch: patch.Patch{Funcs: sizedEntryPoints()}},
 		// GOEXPERIMENT=nogreenteagc scans objects, and not spans.
-		{ImportPath: "runtime", OnlyWith: "scanSpan", Patch: patch.Patch{Funcs: []patch.Func{spanQueue}}},
+		{ImportPath: "runtime", OnlyWith: "scanObjectsSmall", Patch: patch.Patch{Funcs: []patch.Func{spanQueue}}},
 	}}
 }
 
