@@ -5,6 +5,7 @@
 //	stock size  The size that stock Go would give at this growth.
 //	site        The line that grows a container, and its nearest callers.
 //	plan        The size to give at one site, for stock sizes of one power of two.
+//	safe size   A smaller one that nearly all fill, for when the allowance is half spent.
 //	probe       A container that is picked at random to grow as in stock Go. It is
 //	            followed wherever it grows, and the size that it ends at is its need.
 //	history     The needs of a plan's latest probes.

@@ -22,8 +22,9 @@ const (
 	bucketBits  = 9
 	bucketWays  = 8
 
-	// A review is due when the sum has risen by this much, which is long before it is spent.
-	reviewEvery = allowance / 16
+	// A review is due when the sum has risen by this much. It takes two to see that a plan's
+	// containers end nearly empty, and the plan wastes all that it skips until then.
+	reviewEvery = allowance / 64
 
 	// A plan stops skipping while its survivors hold this much, and leaves the rest to others.
 	survivorsLimit = allowance / 8
@@ -63,17 +64,27 @@ var ledger struct {
 	_                 [core.CacheLine]byte
 }
 
-// canAfford reports whether a plan's skip is likely to be let into the ledger. Its sizes are in bytes.
-func canAfford(p *plan, size, stock uintptr) bool {
-	if p.survivors.Load() > survivorsLimit {
-		return false
+// affordable returns the size that a plan can skip to with what is left of the allowance, or stock for none.
+func affordable(p *plan, stock, unit uintptr) uintptr {
+	// A plan that has just changed hands may still have the size for another unit.
+	size := uintptr(p.size.Load())
+	if size <= stock || uint64(size)*uint64(unit) > largestSkip || p.survivors.Load() > survivorsLimit {
+		return stock
 	}
 	if ledger.charged.Load() >= ledger.reviewAt.Load() {
 		reviewLedger()
 	}
+	// The second half of the allowance is kept for safe sizes.
+	left := allowance - ledger.charged.Load()
+	if left < allowance/2 {
+		size = min(size, uintptr(p.safeSize.Load()))
+	}
 	// The allocator's rounding adds under a quarter, and under a page.
 	const page = 8 << 10
-	return int32(max(size-stock+min(size/4, page), leastCharge)) <= allowance-ledger.charged.Load()
+	if size <= stock || int32(max((size-stock)*unit+min(size*unit/4, page), leastCharge)) > left {
+		return stock
+	}
+	return size
 }
 
 // enter adds a container to the ledger. If it reports false, the program must not get the container.

@@ -251,13 +251,31 @@ func TestASpentAllowanceComesBackWithUseOrDeath(t *testing.T) {
 func TestAPlanWhoseSkipsSurviveLeavesTheAllowanceToOthers(t *testing.T) {
 	emptyLedger()
 	admit(newArray(1, 2*survivorsLimit, 1), 0)
+	maySkip := func(p *plan) bool {
+		p.size.Store(leastCharge)
+		return affordable(p, 1, 1) == leastCharge
+	}
 	for collections := range survivorAge + 1 {
-		if got := canAfford(&plans[0], leastCharge, 1); got != (collections < survivorAge) {
+		if got := maySkip(&plans[0]); got != (collections < survivorAge) {
 			t.Errorf("after %d collections, whether the plan may skip is %t", collections, got)
 		}
 		Collected()
 	}
-	if !canAfford(&plans[1], leastCharge, 1) {
+	if !maySkip(&plans[1]) {
 		t.Error("another plan may not skip")
+	}
+}
+
+func TestHalfOfTheAllowanceIsKeptForSafeSizes(t *testing.T) {
+	emptyLedger()
+	p := &plans[1]
+	p.size.Store(8000)
+	p.safeSize.Store(5000)
+	if size := affordable(p, 100, 1); size != 8000 {
+		t.Errorf("with an empty ledger, the size is %d", size)
+	}
+	admit(newArray(1, allowance*2/3, 1), 0)
+	if size := affordable(p, 100, 1); size != 5000 {
+		t.Errorf("with two thirds spent, the size is %d", size)
 	}
 }

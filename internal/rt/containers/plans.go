@@ -28,6 +28,7 @@ var plans [1 << planBits]plan
 type plan struct {
 	tag       atomic.Uint32 // of its site and stock size, or 0 if it is free
 	size      atomic.Uint32
+	safeSize  atomic.Uint32
 	probeMask atomic.Uint32 // the random bits that must be zero for a probe
 	survivors atomic.Int32  // the sum of their charges
 }
@@ -60,19 +61,20 @@ func choose(site uint64, stock, unit, reach uintptr) (uintptr, Ticket) {
 	if core.IsHarsh {
 		// Any size may be learnt, up to the longest skip.
 		p.size.Store(uint32(stock) + cheaprand()%uint32(limit))
+		p.safeSize.Store(p.size.Load())
 		p.probeMask.Store(probeInterval - 1)
 	}
-	if cheaprand()&p.probeMask.Load() == 0 {
+	if mask := p.probeMask.Load(); cheaprand()&mask == 0 {
 		var needs [historyLen]uintptr
-		size, interval := decide(histories[id].read(&needs, unit), unit, farthest)
-		update(&p.size, uint32(size))
-		update(&p.probeMask, interval-1)
+		d := decide(histories[id].read(&needs, unit), unit, farthest, mask+1)
+		update(&p.size, uint32(d.size))
+		update(&p.safeSize, uint32(d.safeSize))
+		update(&p.probeMask, d.interval-1)
 		histories[id].startProbe(stock, limit)
 		return stock, probeTicket | Ticket(id)
 	}
-	// A plan that has just changed hands may still have the size for another unit.
-	size := uintptr(p.size.Load())
-	if size <= stock || uint64(size)*uint64(unit) > largestSkip || !canAfford(p, size*unit, stock*unit) {
+	size := affordable(p, stock, unit)
+	if size == stock {
 		return stock, 0
 	}
 	return size, skipTicket | Ticket(id) | Ticket(stock)<<32

@@ -27,32 +27,42 @@ const (
 	longProbeInterval = 256
 )
 
-// decide returns a plan's size, or 0 for none, and how many containers there are to a probe,
-// which is a power of two. It is given a history with the newest need first, and sorts it.
-// Sizes above farthest are out of reach.
-func decide(needs []uintptr, unit, farthest uintptr) (size uintptr, interval uint32) {
+// A decision is what a plan does until its next probe. A size of 0 means no skip.
+type decision struct {
+	size     uintptr
+	safeSize uintptr // which nearly all containers fill, so that its charge soon comes back
+	interval uint32  // how many containers there are to a probe, which is a power of two
+}
+
+// decide is given a history with the newest need first, and sorts it. Sizes above farthest are out of reach.
+func decide(needs []uintptr, unit, farthest uintptr, lastInterval uint32) decision {
 	// One odd container must not set the size for those that follow.
 	if len(needs) < 2 {
-		return 0, 1
+		return decision{interval: 1}
 	}
 	newest := needs[0]
 	sortNeeds(needs)
 
 	// The smallest eighth are ignored: some are probes that had not finished.
 	usual := needs[len(needs)/8:]
-	size = min(cheapest(usual), largestSkip/unit)
-	interval = probeInterval
+	d := decision{size: min(cheapest(usual), largestSkip/unit), interval: probeInterval}
 	switch {
 	case newest < usual[0]/2:
-		interval = shortProbeInterval
-	case size > farthest:
-		interval = longProbeInterval
+		d.interval = shortProbeInterval
+	case d.size > farthest:
+		d.interval = longProbeInterval
 	}
-	if size > farthest || size*unit <= tinyArray {
-		size = 0
+	// The interval only doubles with each probe, since a probe's own need is not known until the
+	// next. So a new plan learns soon, and so does one whose skip has just proved far too long.
+	d.interval = min(d.interval, 2*lastInterval)
+
+	if d.size > farthest || d.size*unit <= tinyArray {
+		d.size = 0
 	}
-	// A new plan backs off to its interval, doubling it with each probe.
-	return size, min(uint32(1)<<len(needs), interval)
+	if usual[0]*unit > tinyArray {
+		d.safeSize = min(usual[0], d.size)
+	}
+	return d
 }
 
 func sortNeeds(needs []uintptr) {

@@ -34,7 +34,7 @@ func TestAPlansSize(t *testing.T) {
 		"a common one is":               {mapReach, append(repeated(512, 8), repeated(1024, 8)...), 1024},
 		"out of reach":                  {mapReach, []uintptr{1025, 1025}, 0},
 	} {
-		if size, _ := decide(c.needs, unit, stock*c.reach); size != c.want {
+		if size := decide(c.needs, unit, stock*c.reach, probeInterval).size; size != c.want {
 			t.Errorf("%s: the size is %d, want %d", name, size, c.want)
 		}
 	}
@@ -46,12 +46,13 @@ func TestNoPlanGoesBeyondItsReach(t *testing.T) {
 		unit := rapid.UintptrRange(1, 5000).Draw(t, "unit")
 		stock := rapid.UintptrRange(1, largestSkip/2/unit).Draw(t, "stock")
 		needs := rapid.SliceOfN(rapid.UintptrRange(stock, stock*reach+1), 0, historyLen).Draw(t, "needs")
-		size, interval := decide(needs, unit, stock*reach)
-		if size > stock*reach || size*unit > largestSkip {
-			t.Fatalf("the size is %d", size)
+		lastInterval := uint32(1) << rapid.IntRange(0, 8).Draw(t, "log of the last interval")
+		d := decide(needs, unit, stock*reach, lastInterval)
+		if d.size > stock*reach || d.size*unit > largestSkip || d.safeSize > d.size {
+			t.Fatalf("the size is %d, and the safe one %d", d.size, d.safeSize)
 		}
-		if interval == 0 || interval&(interval-1) != 0 {
-			t.Fatalf("one in %d is a probe", interval)
+		if d.interval == 0 || d.interval&(d.interval-1) != 0 || d.interval > 2*lastInterval {
+			t.Fatalf("one in %d is a probe", d.interval)
 		}
 	})
 }
@@ -59,7 +60,7 @@ func TestNoPlanGoesBeyondItsReach(t *testing.T) {
 func TestAFallIsProbedSoon(t *testing.T) {
 	for newest, want := range map[uintptr]uint32{100: shortProbeInterval, 2000: probeInterval} {
 		needs := append([]uintptr{newest}, repeated(3000, historyLen-1)...)
-		if _, interval := decide(needs, 24, 64*sliceReach); interval != want {
+		if interval := decide(needs, 24, 64*sliceReach, probeInterval).interval; interval != want {
 			t.Errorf("after a need of %d, one in %d is a probe, want one in %d", newest, interval, want)
 		}
 	}
