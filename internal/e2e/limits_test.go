@@ -31,6 +31,13 @@ var noWorseThanStock = behaviourSet{
 	"held spans are not released and taken again without end": func(p pair) {
 		p.equal("goroutines that released memory", runSized(p, scenario.DeepInTurn).Releasing, 0)
 	},
+	"held spans of one size make room for another": func(p pair) {
+		stock, sized := runBoth(p, scenario.SizesInTurn, "PRESIZE=budget=16m")
+		p.between("bytes at the peak", sized.Peak, 64*mib, stock.Peak+16*mib)
+	},
+	"a small allocation releases only a piece of a large span": func(p pair) {
+		p.between("bytes released at once", runSized(p, scenario.SmallAfterDeep).MostReleased, 1, mib)
+	},
 	"held spans are free memory, and make room for the heap": func(p pair) {
 		// With no budget, nothing is leased and there is no slack.
 		stock, sized := runBoth(p, scenario.StacksThenHeap, "PRESIZE=budget=0")

@@ -151,7 +151,12 @@ func TestStacksOn386(t *testing.T) {
 	if testing.Short() || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("needs linux/amd64, and is slow")
 	}
-	buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviours, movers)
+	buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviours, movers, behaviourSet{
+		"held spans take at most 256 MiB of addresses": func(p pair) {
+			stock, sized := runBoth(p, scenario.SizesInTurn)
+			p.between("bytes of addresses", sized.Addresses, 64*mib, stock.Addresses+256*mib)
+		},
+	})
 }
 
 func TestTheBudgetFollowsTheCgroup(t *testing.T) {

@@ -24,6 +24,13 @@ func mappedBytes() int {
 	return gauge.Metric("/memory/classes/total:bytes") - gauge.Metric("/memory/classes/heap/released:bytes")
 }
 
+// heapGoal reads the goal with one P. While the scavenger is releasing a huge page on another,
+// Go's own goal is too high by that page.
+func heapGoal() int {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	return gauge.Metric("/gc/heap/goal:bytes")
+}
+
 var keptAwake = flag.Int("awake", 0, "for wakelimit: keep one goroutine in so many awake")
 
 // WakeUnderLimit lets garbage fill the heap to its goal while 30,000 goroutines sleep, under a
@@ -34,14 +41,14 @@ var WakeUnderLimit = gauge.Define("wakelimit", func() (r struct{ Limit, GoalAwak
 	debug.SetMemoryLimit(int64(r.Limit))
 	s := newSleepers(30000)
 	gauge.Collect(3)
-	r.GoalAwake = gauge.Metric("/gc/heap/goal:bytes")
+	r.GoalAwake = heapGoal()
 	gauge.Advance(time.Second)
 	for i := 0; *keptAwake > 0 && i < len(s.alarms); i += *keptAwake {
 		s.wake(i, 0)
 	}
 	gauge.AwaitOthers()
 	gauge.Collect(2)
-	r.GoalAsleep = gauge.Metric("/gc/heap/goal:bytes")
+	r.GoalAsleep = heapGoal()
 
 	// A collection that began before the goal would leave the heap empty again.
 	for gauge.Metric("/memory/classes/heap/objects:bytes") < r.GoalAsleep*9/10 {
@@ -200,11 +207,11 @@ var CutUnderLimit = gauge.Define("cutlimit", func() (r struct{ Stacks, GoalWaiti
 		gauge.AwaitOthers()
 	}
 	gauge.Collect(4)
-	r.Stacks, r.GoalWaiting = gauge.StackBytes(), gauge.Metric("/gc/heap/goal:bytes")
+	r.Stacks, r.GoalWaiting = gauge.StackBytes(), heapGoal()
 	close(gate)
 	gauge.AwaitOthers()
 	gauge.Collect(2)
-	r.GoalAfter = gauge.Metric("/gc/heap/goal:bytes")
+	r.GoalAfter = heapGoal()
 	return r
 })
 
@@ -227,7 +234,7 @@ var Misjudged = gauge.Define("misjudged", func() (r struct{ Goal int }) {
 	}
 	gauge.AwaitOthers()
 	gauge.Collect(3)
-	r.Goal = gauge.Metric("/gc/heap/goal:bytes")
+	r.Goal = heapGoal()
 	return r
 })
 
@@ -245,6 +252,39 @@ var DeepInTurn = gauge.Define("deepinturn", func() (r struct{ Releasing int }) {
 		if round >= 2 && max(atBottom, released())-min(before, atBottom) > 1<<20 {
 			r.Releasing++
 		}
+	}
+	return r
+})
+
+// SizesInTurn needs 64 MiB of stacks at a time, in eight sizes in turn, twice over and with no
+// collection. It gives the most memory that the limit counted, and the addresses that were taken.
+var SizesInTurn = gauge.Define("sizesinturn", func() (r struct{ Peak, Addresses int }) {
+	debug.SetGCPercent(-1)
+	for turn := range 16 {
+		kib := 128 << (turn % 8)
+		gate := make(chan struct{})
+		for range 64 << 10 / kib {
+			go gauge.Descend(kib*3/4, func() { <-gate })
+			gauge.AwaitOthers()
+		}
+		r.Peak = max(r.Peak, mappedBytes())
+		close(gate)
+		gauge.AwaitOthers()
+	}
+	r.Addresses = gauge.Metric("/memory/classes/total:bytes")
+	return r
+})
+
+// SmallAfterDeep gives the most bytes that one allocation of 128 KiB released, once a stack of 64 MiB has been freed.
+var SmallAfterDeep = gauge.Define("smallafterdeep", func() (r struct{ MostReleased int }) {
+	debug.SetGCPercent(-1)
+	go gauge.Descend(48<<10, nil)
+	gauge.AwaitOthers()
+	blocks := make([][]byte, 1024)
+	for i := range blocks {
+		before := mappedBytes()
+		blocks[i] = make([]byte, 128<<10)
+		r.MostReleased = max(r.MostReleased, before+len(blocks[i])-mappedBytes())
 	}
 	return r
 })

@@ -27,6 +27,6 @@
 // until a collection has ended that found no pointer to it.
 //
 // A held span counts as free memory, as it would be in stock Go, and new stacks use it first.
-// The heap can't use it, so when the heap takes memory from the system, as much is released.
-// Go's scavenger releases held spans too, after the heap's own free pages.
+// The heap can't use it, nor can stacks of another size. So when either takes memory from the
+// system, as much is released. Go's scavenger releases held spans too, after the heap's own free pages.
 package dangling

@@ -83,6 +83,7 @@ var editedFuncs = []patch.Func{
 		{Anchor: "forceScavenge := false", Before: "if scav != 0 { presizeDanglingRelease(scav, false) }"},
 	}},
 	{Name: "mheap.freeSpanLocked", Params: "*mspan, spanAllocType", Edits: []patch.Edit{
+		{Anchor: "nbytes := s.npages * pageSize", After: "nbytes -= presizeDanglingAlreadyFree(s)"},
 		{
 			Anchor: "h.pages.free(s.base(), s.npages)",
 			After:  "if typ == spanAllocStack { presizeDanglingPagesFreed(s) }",

@@ -39,30 +39,48 @@ func countAsFree(span *mspan) {
 	_, bytes := wholePages(span)
 	gcController.heapFree.add(int64(bytes))
 	addToStacks(-int64(bytes))
+	span.presizeHolding.countsAsFree = true
 }
 
-// releasePages returns the bytes that it has released.
-func releasePages(span *mspan) uintptr {
-	start, bytes := wholePages(span)
+// releasePages releases about as many bytes as are wanted, and returns how many it has released.
+// A span can have hundreds of MiB, and to release it whole would stall a small allocation.
+func releasePages(span *mspan, wanted uintptr) uintptr {
+	// Go's background scavenger releases this much with each call to the system.
+	const leastPiece = 64 << 10
+	s := &span.presizeHolding
+	start, whole := wholePages(span)
+	rest := whole - s.released
+	bytes := min(alignUp(min(wanted, rest), max(leastPiece, physPageSize)), rest)
 	if bytes != 0 {
-		sysUnused(core.Pointer(start), bytes)
+		// The pacer spins while free memory seems to be more than is mapped, so the accounts come first.
 		addToReleased(int64(bytes))
-		span.presizeHolding.isReleased = true
+		sysUnused(core.Pointer(start+s.released), bytes)
+		s.released += bytes
 	}
 	return bytes
 }
 
+func isAllReleased(span *mspan) bool {
+	_, whole := wholePages(span)
+	return span.presizeHolding.released == whole
+}
+
 // countAsStacks undoes countAsFree, and releasePages too.
 func countAsStacks(span *mspan) {
-	start, bytes := wholePages(span)
-	if span.presizeHolding.isReleased {
-		span.presizeHolding.isReleased = false
-		keepLimit(bytes)
-		sysUsed(core.Pointer(start), bytes, bytes)
-		addToReleased(-int64(bytes))
+	s := &span.presizeHolding
+	start, whole := wholePages(span)
+	if s.released != 0 {
+		// Stock Go would have reused free pages of any size of stack. A goroutine that grows through
+		// every size needs them all again soon, so they stay for as long as the budget has room.
+		budget := core.Budget()
+		releaseDownTo(max(budget-min(core.Charged(), budget), slack()), s.released)
+		keepLimit(s.released)
+		sysUsed(core.Pointer(start), s.released, s.released)
+		addToReleased(-int64(s.released))
 	}
-	gcController.heapFree.add(-int64(bytes))
-	addToStacks(int64(bytes))
+	s.countsAsFree, s.released = false, 0
+	gcController.heapFree.add(-int64(whole))
+	addToStacks(int64(whole))
 }
 
 // keepLimit does what allocSpan does before it takes some bytes from the system.
@@ -73,24 +91,21 @@ func keepLimit(bytes uintptr) {
 	}
 }
 
-// giveToHeap ends the holding of a span.
-func giveToHeap(span *mspan) {
-	// freeManual moves all of the span from stacks to free memory, and this part has been moved already.
-	_, bytes := wholePages(span)
-	addToStacks(int64(bytes))
-	mheap_.freeManual(span, spanAllocStack)
-	gcController.heapFree.add(-int64(bytes))
+// AlreadyFree runs when the heap is being given a span, and returns the part that counts as free already.
+func AlreadyFree(span *mspan) (bytes uintptr) {
+	if span.presizeHolding.countsAsFree {
+		_, bytes = wholePages(span)
+	}
+	return bytes
 }
 
-// PagesFreed runs under the heap's lock, when the page allocator has just been given a span of
-// stacks. It must know which pages are released before anyone can take them.
+// PagesFreed runs next, under the heap's lock, when the page allocator has just been given a span
+// of stacks. It must know which pages are released before anyone can take them.
 func PagesFreed(span *mspan) {
-	if !span.presizeHolding.isReleased {
-		return
-	}
-	span.presizeHolding.isReleased = false
-	start, bytes := wholePages(span)
-	for page := start; page < start+bytes; page += pageSize {
+	s := &span.presizeHolding
+	start, _ := wholePages(span)
+	for page := start; page < start+s.released; page += pageSize {
 		mheap_.pages.chunkOf(chunkIndex(page)).scavenged.set(chunkPageIndex(page))
 	}
+	s.countsAsFree, s.released = false, 0
 }

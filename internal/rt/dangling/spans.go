@@ -10,9 +10,10 @@ import (
 // SpanState is a field of every span, and means something for one of stacks. Cycles are numbered
 // by work.cycles, and each lasts from the start of a collection to that of the next.
 type SpanState struct {
-	foundIn    atomic.Uint32 // the last cycle in which the collector found a pointer to it
-	emptiedIn  uint32        // the cycle in which it came to be held
-	isReleased bool
+	foundIn      atomic.Uint32 // the last cycle in which the collector found a pointer to it
+	emptiedIn    uint32        // the cycle in which it came to be held
+	countsAsFree bool
+	released     uintptr // how many bytes, from its first whole page
 }
 
 // Found runs, on any stack, when the collector finds a pointer to a span that is not the heap's.
@@ -32,10 +33,11 @@ func FoundConservatively(word uintptr) {
 	}
 }
 
-// WasFound is for when marking has just ended. Write barriers show the collector every pointer
-// that is stored while it marks. So if it has found none to a span, there is none.
+// WasFound reports whether the latest collection found a pointer to a span. Write barriers show the
+// collector every pointer that is stored while it marks. So when marking has just ended, there is no other.
 func WasFound(span *mspan) bool {
-	return enabled && span.presizeHolding.foundIn.Load() == work.cycles.Load()
+	cycle := work.cycles.Load()
+	return enabled && cycle != 0 && span.presizeHolding.foundIn.Load() == cycle
 }
 
 // A shelf has held spans by size. Each is a power of two of pages, which is its index. No stack
@@ -45,9 +47,9 @@ type shelf [20]mSpanList
 // held.lock guards the shelves, and no other lock is taken under it. A span that is on neither
 // belongs to whoever took it off.
 var held struct {
-	lock               mutex
-	resident, released shelf
-	residentBytes      atomic.Uintptr
+	lock                 mutex
+	resident, released   shelf // a span is on the first until all of it is released
+	bytes, residentBytes atomic.Uintptr
 }
 
 func sizeOf(span *mspan) uintptr { return span.npages * pageSize }
@@ -55,8 +57,9 @@ func sizeOf(span *mspan) uintptr { return span.npages * pageSize }
 func (s *shelf) put(span *mspan) {
 	lock(&held.lock)
 	s[bits.Len(uint(span.npages))-1].insert(span)
+	held.bytes.Add(sizeOf(span))
 	if s == &held.resident {
-		held.residentBytes.Add(sizeOf(span))
+		held.residentBytes.Add(sizeOf(span) - span.presizeHolding.released)
 	}
 	unlock(&held.lock)
 }
@@ -67,8 +70,9 @@ func (s *shelf) take(size int) *mspan {
 	span := s[size].first
 	if span != nil {
 		s[size].remove(span)
+		held.bytes.Add(-sizeOf(span))
 		if s == &held.resident {
-			held.residentBytes.Add(-sizeOf(span))
+			held.residentBytes.Add(span.presizeHolding.released - sizeOf(span))
 		}
 	}
 	unlock(&held.lock)
@@ -95,13 +99,20 @@ func NewSpan(pages uintptr) *mspan {
 
 // FreeSpan stands in for freeManual, for an empty span that a pointer may be aimed at.
 func FreeSpan(span *mspan) {
-	if !enabled {
+	if !enabled || isShortOfAddresses(span) && !WasFound(span) {
 		mheap_.freeManual(span, spanAllocStack)
 		return
 	}
 	countAsFree(span)
 	span.presizeHolding.emptiedIn = work.cycles.Load()
 	held.resident.put(span)
+}
+
+// isShortOfAddresses reports whether to hold a span would take too much of a 32-bit address space.
+// The heap never unmaps what it has grown by, so that would be lost to C and to mapped files too.
+func isShortOfAddresses(span *mspan) bool {
+	const most = 256 << 20
+	return core.WordSize == 4 && held.bytes.Load()+sizeOf(span) > most
 }
 
 // underReview belongs to Review. The runtime allows no list of spans on a stack.
@@ -122,7 +133,7 @@ func Review() {
 				if span.presizeHolding.emptiedIn == work.cycles.Load() || WasFound(span) {
 					s.put(span)
 				} else {
-					giveToHeap(span)
+					mheap_.freeManual(span, spanAllocStack)
 				}
 			}
 		}
@@ -135,7 +146,7 @@ func GiveUp() (gave bool) {
 	for _, s := range [...]*shelf{&held.released, &held.resident} {
 		for size := range s {
 			for span := s.take(size); span != nil; span = s.take(size) {
-				giveToHeap(span)
+				mheap_.freeManual(span, spanAllocStack)
 				gave = true
 			}
 		}
@@ -147,12 +158,19 @@ func GiveUp() (gave bool) {
 // It runs on any stack, when the heap takes as much from the system, or when the scavenger has
 // found no more of the heap's own free memory.
 func Release(bytes uintptr, isUrgent bool) (released uintptr) {
-	// By default this is 4 MiB, which is more than the stacks that most programs free in a cycle.
-	// To release those would only be to fault them in again.
-	kept := core.Budget() / 16
 	if isUrgent {
-		kept = 0
+		return releaseDownTo(0, bytes)
 	}
+	return releaseDownTo(slack(), bytes)
+}
+
+// slack returns the bytes of held spans that stay resident unless memory is short. By default it is
+// 4 MiB, which is more than the stacks that most programs free in a cycle. To release those would
+// only be to fault them in again.
+func slack() uintptr { return core.Budget() / 16 }
+
+// releaseDownTo is Release, for as long as more than some bytes of held spans are resident.
+func releaseDownTo(kept, bytes uintptr) (released uintptr) {
 	systemstack(func() {
 		for size := 0; size < len(shelf{}) && released < bytes && held.residentBytes.Load() > kept; {
 			span := held.resident.take(size)
@@ -160,8 +178,12 @@ func Release(bytes uintptr, isUrgent bool) (released uintptr) {
 				size++
 				continue
 			}
-			released += releasePages(span)
-			held.released.put(span)
+			released += releasePages(span, bytes-released)
+			if isAllReleased(span) {
+				held.released.put(span)
+			} else {
+				held.resident.put(span)
+			}
 		}
 	})
 	return released
