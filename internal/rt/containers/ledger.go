@@ -26,6 +26,10 @@ const (
 	// containers end nearly empty, and the plan wastes all that it skips until then.
 	reviewEvery = allowance / 64
 
+	// A review reads all that is unused of each array. The next waits until it has read no more
+	// than this many bytes for each that has been charged since.
+	readPerCharge = 16
+
 	// A plan stops skipping while its survivors hold this much, and leaves the rest to others.
 	survivorsLimit = allowance / 8
 
@@ -74,7 +78,7 @@ func affordable(p *plan, stock, unit uintptr) uintptr {
 	if ledger.charged.Load() >= ledger.reviewAt.Load() {
 		reviewLedger()
 	}
-	// The second half of the allowance is kept for safe sizes.
+	// Once half of the allowance is spent, the rest is for safe sizes, which soon give it back.
 	left := allowance - ledger.charged.Load()
 	if left < allowance/2 {
 		size = min(size, uintptr(p.safeSize.Load()))
@@ -158,6 +162,7 @@ func reviewLedger() {
 	if mark == underWay || !ledger.reviewAt.CompareAndSwap(mark, underWay) {
 		return
 	}
+	var read int32
 	for i := range uint(len(ledger.buckets)) {
 		if ledger.toReview[i] == 0 {
 			continue
@@ -165,11 +170,13 @@ func reviewLedger() {
 		// No collection can end while a lock is held, so the containers stay allocated.
 		lock(&ledger.buckets[i].lock)
 		for ways := ledger.toReview[i]; ways != 0; ways &= ways - 1 {
-			review(i, uint(bits.TrailingZeros8(ways)))
+			way := uint(bits.TrailingZeros8(ways))
+			review(i, way)
+			read += ledger.buckets[i].entries[way].charge
 		}
 		unlock(&ledger.buckets[i].lock)
 	}
-	ledger.reviewAt.Store(ledger.charged.Load() + reviewEvery)
+	ledger.reviewAt.Store(ledger.charged.Load() + max(reviewEvery, read/readPerCharge))
 }
 
 func review(i, way uint) {
