@@ -29,7 +29,9 @@ var noWorseThanStock = behaviourSet{
 		p.between("the heap's goal", sized.Goal, stock.Goal-200*mib/20, stock.Goal+2*mib)
 	},
 	"held spans are not released and taken again without end": func(p pair) {
-		p.equal("goroutines that released memory", runSized(p, scenario.DeepInTurn).Releasing, 0)
+		for _, settings := range []string{"PRESIZE=", "PRESIZE=budget=0"} {
+			p.equal("goroutines that released memory", runSized(p, scenario.DeepInTurn, settings).Releasing, 0)
+		}
 	},
 	"held spans of one size make room for another": func(p pair) {
 		stock, sized := runBoth(p, scenario.SizesInTurn, "PRESIZE=budget=16m")

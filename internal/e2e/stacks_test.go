@@ -152,9 +152,12 @@ func TestStacksOn386(t *testing.T) {
 		t.Skip("needs linux/amd64, and is slow")
 	}
 	buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviours, movers, behaviourSet{
-		"held spans take at most 256 MiB of addresses": func(p pair) {
+		"large held spans take at most 256 MiB of addresses": func(p pair) {
 			stock, sized := runBoth(p, scenario.SizesInTurn)
 			p.between("bytes of addresses", sized.Addresses, 64*mib, stock.Addresses+256*mib)
+		},
+		"small ones are held all the same": func(p pair) {
+			p.equal("intact", runSized(p, scenario.HiddenWhenCrowded).Intact, 3000)
 		},
 	})
 }

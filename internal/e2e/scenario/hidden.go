@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -172,6 +173,35 @@ var HiddenByNeighbours = gauge.Define("hidden-neighbours", func() (r HiddenResul
 	collectAmongGarbage()
 	for id := range labels {
 		if isLabel(&labels[id], id) {
+			r.Intact++
+		}
+	}
+	return r
+})
+
+// HiddenWhenCrowded is like that, once a 32-bit target holds all the large spans that it will. Its
+// goroutines learn a size, so each leaves its Builder from a span that has no such neighbours.
+var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() (r HiddenResult) {
+	sizesInTurn()
+	labels := make([]strings.Builder, 3000)
+	for wave := range slices.Chunk(labels, 1000) {
+		gate := make(chan struct{})
+		for id := range wave {
+			for range 3 {
+				go func() { select {} }()
+			}
+			go func() {
+				wave[id] = join(strconv.AppendInt(nil, int64(id), 10))
+				gauge.Descend(10, func() { <-gate })
+			}()
+			gauge.AwaitOthers()
+		}
+		close(gate)
+		gauge.AwaitOthers()
+	}
+	collectAmongGarbage()
+	for id := range labels {
+		if isLabel(&labels[id], id%1000) {
 			r.Intact++
 		}
 	}

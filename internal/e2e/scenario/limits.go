@@ -258,7 +258,9 @@ var DeepInTurn = gauge.Define("deepinturn", func() (r struct{ Releasing int }) {
 
 // SizesInTurn needs 64 MiB of stacks at a time, in eight sizes in turn, twice over and with no
 // collection. It gives the most memory that the limit counted, and the addresses that were taken.
-var SizesInTurn = gauge.Define("sizesinturn", func() (r struct{ Peak, Addresses int }) {
+var SizesInTurn = gauge.Define("sizesinturn", sizesInTurn)
+
+func sizesInTurn() (r struct{ Peak, Addresses int }) {
 	debug.SetGCPercent(-1)
 	for turn := range 16 {
 		kib := 128 << (turn % 8)
@@ -273,7 +275,7 @@ var SizesInTurn = gauge.Define("sizesinturn", func() (r struct{ Peak, Addresses 
 	}
 	r.Addresses = gauge.Metric("/memory/classes/total:bytes")
 	return r
-})
+}
 
 // SmallAfterDeep gives the most bytes that one allocation of 128 KiB released, once a stack of 64 MiB has been freed.
 var SmallAfterDeep = gauge.Define("smallafterdeep", func() (r struct{ MostReleased int }) {

@@ -16,6 +16,7 @@
 //	span            The pages that Go takes from the heap for one large stack or a few small.
 //	hold            To keep the addresses of an empty span for stacks, and from the heap.
 //	release         To give the memory of a held span back to the system.
+//	spare           The bytes that stacks have freed, and that stock Go would not have reused yet.
 //
 // A hidden pointer that is on its own stack moves with it. If it is too deep for the new
 // stack, it becomes a placeholder, which points into a static array and so keeps its depth.
@@ -27,6 +28,7 @@
 // until a collection has ended that found no pointer to it.
 //
 // A held span counts as free memory, as it would be in stock Go, and new stacks use it first.
-// The heap can't use it, nor can stacks of another size. So when either takes memory from the
-// system, as much is released. Go's scavenger releases held spans too, after the heap's own free pages.
+// The heap can't use it, nor can stacks of another size. So as those take memory, held spans are
+// released until little more than the spare bytes is resident. Go's scavenger releases held spans
+// too, after the heap's own free pages.
 package dangling

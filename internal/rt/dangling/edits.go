@@ -80,7 +80,10 @@ var editedFuncs = []patch.Func{
 		After:  "if s == nil && presizeDanglingGiveUp() { s = h.allocSpan(npages, spanAllocHeap, spanclass) }",
 	}}},
 	{Name: "mheap.allocSpan", Params: "uintptr, spanAllocType, spanClass", Edits: []patch.Edit{
-		{Anchor: "forceScavenge := false", Before: "if scav != 0 { presizeDanglingRelease(scav, false) }"},
+		{
+			Anchor: "forceScavenge := false",
+			Before: "if scav != 0 && typ != spanAllocStack { presizeDanglingSpendOnHeap(scav) }",
+		},
 	}},
 	{Name: "mheap.freeSpanLocked", Params: "*mspan, spanAllocType", Edits: []patch.Edit{
 		{Anchor: "nbytes := s.npages * pageSize", After: "nbytes -= presizeDanglingAlreadyFree(s)"},
@@ -92,6 +95,6 @@ var editedFuncs = []patch.Func{
 	{Name: "pageAlloc.scavenge", Params: "uintptr, func() bool, bool", Edits: []patch.Edit{{
 		// The runtime's tests make page allocators of their own.
 		Anchor: "ci, pageIdx := p.scav.index.find(force)",
-		After:  "if ci == 0 && !p.test { released += presizeDanglingRelease(nbytes-released, force) }",
+		After:  "if ci == 0 && !p.test { released += presizeDanglingScavenge(nbytes-released, force) }",
 	}}},
 }

@@ -42,15 +42,15 @@ func countAsFree(span *mspan) {
 	span.presizeHolding.countsAsFree = true
 }
 
-// releasePages releases about as many bytes as are wanted, and returns how many it has released.
-// A span can have hundreds of MiB, and to release it whole would stall a small allocation.
-func releasePages(span *mspan, wanted uintptr) uintptr {
-	// Go's background scavenger releases this much with each call to the system.
-	const leastPiece = 64 << 10
+// releasePiece releases a part of a span, towards the bytes that are wanted, and returns its size.
+// A span can have hundreds of MiB, and to release it whole would stall other threads.
+func releasePiece(span *mspan, wanted uintptr) uintptr {
+	// The first is what Go's background scavenger releases with each call to the system.
+	const leastPiece, largestPiece = 64 << 10, 256 << 10
 	s := &span.presizeHolding
 	start, whole := wholePages(span)
 	rest := whole - s.released
-	bytes := min(alignUp(min(wanted, rest), max(leastPiece, physPageSize)), rest)
+	bytes := min(alignUp(min(wanted, largestPiece), max(leastPiece, physPageSize)), rest)
 	if bytes != 0 {
 		// The pacer spins while free memory seems to be more than is mapped, so the accounts come first.
 		addToReleased(int64(bytes))
@@ -65,15 +65,11 @@ func isAllReleased(span *mspan) bool {
 	return span.presizeHolding.released == whole
 }
 
-// countAsStacks undoes countAsFree, and releasePages too.
+// countAsStacks undoes countAsFree, and releasePiece too.
 func countAsStacks(span *mspan) {
 	s := &span.presizeHolding
 	start, whole := wholePages(span)
 	if s.released != 0 {
-		// Stock Go would have reused free pages of any size of stack. A goroutine that grows through
-		// every size needs them all again soon, so they stay for as long as the budget has room.
-		budget := core.Budget()
-		releaseDownTo(max(budget-min(core.Charged(), budget), slack()), s.released)
 		keepLimit(s.released)
 		sysUsed(core.Pointer(start), s.released, s.released)
 		addToReleased(-int64(s.released))

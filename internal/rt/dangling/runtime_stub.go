@@ -39,7 +39,7 @@ type (
 	pallocData struct{ scavenged struct{ set func(uint) } }
 )
 
-const pageSize, mSpanManual, spanAllocStack = 8192, 2, 1
+const pageSize, _StackCacheSize, mSpanManual, spanAllocStack = 8192, 32 << 10, 2, 1
 
 var (
 	physPageSize uintptr

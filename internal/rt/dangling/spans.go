@@ -44,38 +44,48 @@ func WasFound(span *mspan) bool {
 // reaches 4 GiB.
 type shelf [20]mSpanList
 
-// held.lock guards the shelves, and no other lock is taken under it. A span that is on neither
-// belongs to whoever took it off.
+// held.lock guards all of this, and no other lock is taken under it. A span that is on neither
+// shelf belongs to whoever took it off.
 var held struct {
 	lock                 mutex
 	resident, released   shelf // a span is on the first until all of it is released
-	bytes, residentBytes atomic.Uintptr
+	residentBytes, spare uintptr
+	bytes                atomic.Uintptr // of both shelves, which is also read without the lock
 }
 
 func sizeOf(span *mspan) uintptr { return span.npages * pageSize }
 
 func (s *shelf) put(span *mspan) {
 	lock(&held.lock)
+	s.putLocked(span)
+	unlock(&held.lock)
+}
+
+func (s *shelf) putLocked(span *mspan) {
 	s[bits.Len(uint(span.npages))-1].insert(span)
 	held.bytes.Add(sizeOf(span))
 	if s == &held.resident {
-		held.residentBytes.Add(sizeOf(span) - span.presizeHolding.released)
+		held.residentBytes += sizeOf(span) - span.presizeHolding.released
 	}
-	unlock(&held.lock)
 }
 
 // take returns nil if there is no span of the size.
 func (s *shelf) take(size int) *mspan {
 	lock(&held.lock)
+	span := s.takeLocked(size)
+	unlock(&held.lock)
+	return span
+}
+
+func (s *shelf) takeLocked(size int) *mspan {
 	span := s[size].first
 	if span != nil {
 		s[size].remove(span)
 		held.bytes.Add(-sizeOf(span))
 		if s == &held.resident {
-			held.residentBytes.Add(span.presizeHolding.released - sizeOf(span))
+			held.residentBytes -= sizeOf(span) - span.presizeHolding.released
 		}
 	}
-	unlock(&held.lock)
 	return span
 }
 
@@ -86,6 +96,7 @@ func NewSpan(pages uintptr) *mspan {
 	if span == nil {
 		span = held.released.take(size)
 	}
+	spendOnStacks(pages * pageSize)
 	if span != nil {
 		countAsStacks(span)
 		return span
@@ -99,11 +110,12 @@ func NewSpan(pages uintptr) *mspan {
 
 // FreeSpan stands in for freeManual, for an empty span that a pointer may be aimed at.
 func FreeSpan(span *mspan) {
-	if !enabled || isShortOfAddresses(span) && !WasFound(span) {
+	if !enabled || isShortOfAddresses(span) && hasStockSize(span) && !WasFound(span) {
 		mheap_.freeManual(span, spanAllocStack)
 		return
 	}
 	countAsFree(span)
+	addSpare(sizeOf(span))
 	span.presizeHolding.emptiedIn = work.cycles.Load()
 	held.resident.put(span)
 }
@@ -113,6 +125,12 @@ func FreeSpan(span *mspan) {
 func isShortOfAddresses(span *mspan) bool {
 	const most = 256 << 20
 	return core.WordSize == 4 && held.bytes.Load()+sizeOf(span) > most
+}
+
+// hasStockSize reports whether a span is of one stack, which is larger than any that presize
+// chooses. Stock Go would have had the same stack, and would give it to the heap now.
+func hasStockSize(span *mspan) bool {
+	return uint64(sizeOf(span)) > max(core.Config.MaxStack, core.Config.MinStack, _StackCacheSize)
 }
 
 // underReview belongs to Review. The runtime allows no list of spans on a stack.
@@ -138,6 +156,7 @@ func Review() {
 			}
 		}
 	}
+	limitSpare()
 }
 
 // GiveUp runs when the heap has run out of addresses. It gives it every held span, as stock Go
@@ -151,40 +170,6 @@ func GiveUp() (gave bool) {
 			}
 		}
 	}
+	limitSpare()
 	return gave
-}
-
-// Release gives back some bytes of held spans, if there are so many, and returns what it gave.
-// It runs on any stack, when the heap takes as much from the system, or when the scavenger has
-// found no more of the heap's own free memory.
-func Release(bytes uintptr, isUrgent bool) (released uintptr) {
-	if isUrgent {
-		return releaseDownTo(0, bytes)
-	}
-	return releaseDownTo(slack(), bytes)
-}
-
-// slack returns the bytes of held spans that stay resident unless memory is short. By default it is
-// 4 MiB, which is more than the stacks that most programs free in a cycle. To release those would
-// only be to fault them in again.
-func slack() uintptr { return core.Budget() / 16 }
-
-// releaseDownTo is Release, for as long as more than some bytes of held spans are resident.
-func releaseDownTo(kept, bytes uintptr) (released uintptr) {
-	systemstack(func() {
-		for size := 0; size < len(shelf{}) && released < bytes && held.residentBytes.Load() > kept; {
-			span := held.resident.take(size)
-			if span == nil {
-				size++
-				continue
-			}
-			released += releasePages(span, bytes-released)
-			if isAllReleased(span) {
-				held.released.put(span)
-			} else {
-				held.resident.put(span)
-			}
-		}
-	})
-	return released
 }
