@@ -20,7 +20,7 @@ const (
 	// One container in so many is a probe, which gives up under 2% of the gain.
 	probeInterval = 64
 
-	// While sizes seem to be falling, each skip is wasted, so probes come sooner.
+	// When a probe needs only half of the size, sizes may be falling, so probes come sooner.
 	shortProbeInterval = 4
 
 	// While needs are out of reach, a probe only misses the skip that a later plan would give it.
@@ -47,7 +47,7 @@ func decide(needs []uintptr, unit, farthest uintptr, lastInterval uint32) decisi
 	usual := needs[len(needs)/8:]
 	d := decision{size: min(cheapest(usual), largestSkip/unit), interval: probeInterval}
 	switch {
-	case newest < usual[0]/2:
+	case newest <= d.size/2:
 		d.interval = shortProbeInterval
 	case d.size > farthest:
 		d.interval = longProbeInterval
