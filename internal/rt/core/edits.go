@@ -60,7 +60,11 @@ const (
 
 var debts = []patch.Func{
 	{Name: "gcControllerState.memoryLimitHeapGoal", Edits: []patch.Edit{
-		{Anchor: "nonHeapMemory := mappedReady - heapFree - heapAlloc", After: "nonHeapMemory += presizeOwed()"},
+		{
+			// The runtime's tests make pacers of their own.
+			Anchor: "nonHeapMemory := mappedReady - heapFree - heapAlloc",
+			After:  "if c == &gcController { nonHeapMemory += presizeOwed() }",
+		},
 	}},
 	{Name: "stackpoolalloc", Params: "uint8", Edits: []patch.Edit{
 		{Anchor: "s.elemsize = fixedStack << order", After: spanAdded},
