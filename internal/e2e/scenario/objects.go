@@ -60,9 +60,12 @@ func mallocgc(size uintptr, typ unsafe.Pointer, needzero bool) unsafe.Pointer
 
 // cutShort asks for less than its type, as a library may that knows the rest to be unused.
 func cutShort(*rand.Rand) reflect.Value {
-	var value any = [6]*target{}
+	// This is a size class on every target. Go clears only what is asked for, and would scan the rest.
+	const size = 24
+	const pointers = size / unsafe.Sizeof(uintptr(0))
+	var value any = [2 * pointers]*target{}
 	typ := *(*unsafe.Pointer)(unsafe.Pointer(&value))
-	return reflect.ValueOf(unsafe.Slice((**target)(mallocgc(3*unsafe.Sizeof(typ), typ, true)), 3))
+	return reflect.ValueOf(unsafe.Slice((**target)(mallocgc(size, typ, true)), pointers))
 }
 
 // Several kinds share each size, so that an object often takes the place of one with other pointers.
