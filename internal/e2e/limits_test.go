@@ -40,6 +40,10 @@ var noWorseThanStock = behaviourSet{
 	"a small allocation releases only a piece of a large span": func(p pair) {
 		p.between("bytes released at once", runSized(p, scenario.SmallAfterDeep).MostReleased, 1, mib)
 	},
+	"a large allocation releases as much as it takes": func(p pair) {
+		r := runSized(p, scenario.LargeAfterStacks, "PRESIZE=budget=0")
+		p.between("bytes afterwards", r.After, 64*mib, r.Before+4*mib)
+	},
 	"held spans are free memory, and make room for the heap": func(p pair) {
 		// With no budget, nothing is leased and there is no slack.
 		stock, sized := runBoth(p, scenario.StacksThenHeap, "PRESIZE=budget=0")

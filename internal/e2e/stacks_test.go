@@ -156,7 +156,11 @@ func TestStacksOn386(t *testing.T) {
 			stock, sized := runBoth(p, scenario.SizesInTurn)
 			p.between("bytes of addresses", sized.Addresses, 64*mib, stock.Addresses+256*mib)
 		},
-		"small ones are held all the same": func(p pair) {
+		"small ones take at most 768 MiB": func(p pair) {
+			stock, sized := runBoth(p, scenario.SmallSizesInTurn)
+			p.between("bytes of addresses", sized.Addresses, 400*mib, stock.Addresses+768*mib)
+		},
+		"below that, they are held all the same": func(p pair) {
 			p.equal("intact", runSized(p, scenario.HiddenWhenCrowded).Intact, 3000)
 		},
 	})

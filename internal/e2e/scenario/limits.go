@@ -150,16 +150,19 @@ var Leaks = gauge.Define("leaks", func() (r struct{ Packed, WrongProfiles int })
 	return r
 })
 
-// burstOfStacks has 1,000 goroutines hold 64 KiB of stack each at once, and exit.
-func burstOfStacks() {
+// waveOfStacks has some goroutines use kib KiB of stack each at once, and exit.
+func waveOfStacks(goroutines, kib int) {
 	gate := make(chan struct{})
-	for range 1000 {
-		go gauge.Descend(40, func() { <-gate })
+	for range goroutines {
+		go gauge.Descend(kib, func() { <-gate })
 	}
 	gauge.AwaitOthers()
 	close(gate)
 	gauge.AwaitOthers()
 }
+
+// burstOfStacks is a wave of 1,000 stacks of 64 KiB.
+func burstOfStacks() { waveOfStacks(1000, 40) }
 
 // StacksThenHeap needs 64 MiB for stacks and as much for the heap, in turn, with no collection
 // between. It gives the memory that the limit counts at each step.
@@ -276,6 +279,28 @@ func sizesInTurn() (r struct{ Peak, Addresses int }) {
 	r.Addresses = gauge.Metric("/memory/classes/total:bytes")
 	return r
 }
+
+// SmallSizesInTurn needs 400 MiB of stacks at a time, in four sizes that presize may choose, with no
+// collection. It gives the addresses that were taken.
+var SmallSizesInTurn = gauge.Define("smallsizesinturn", func() (r struct{ Addresses int }) {
+	debug.SetGCPercent(-1)
+	for kib := 32; kib <= 256; kib *= 2 {
+		waveOfStacks(400<<10/kib, kib*3/4)
+	}
+	r.Addresses = gauge.Metric("/memory/classes/total:bytes")
+	return r
+})
+
+// LargeAfterStacks gives the memory that the limit counts after 64 MiB of stacks have exited, and
+// then once one object of that size has been allocated.
+var LargeAfterStacks = gauge.Define("largeafterstacks", func() (r struct{ Before, After int }) {
+	debug.SetGCPercent(-1)
+	burstOfStacks()
+	r.Before = mappedBytes()
+	garbage = make([]byte, 64<<20)
+	r.After = mappedBytes()
+	return r
+})
 
 // SmallAfterDeep gives the most bytes that one allocation of 128 KiB released, once a stack of 64 MiB has been freed.
 var SmallAfterDeep = gauge.Define("smallafterdeep", func() (r struct{ MostReleased int }) {

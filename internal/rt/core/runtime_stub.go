@@ -53,6 +53,7 @@ var (
 	}
 
 	gcController struct {
+		gcPercent                                                       atomic.Int32
 		memoryLimit                                                     atomic.Int64
 		assistTime, dedicatedMarkTime, fractionalMarkTime, idleMarkTime atomic.Int64
 	}

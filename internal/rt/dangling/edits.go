@@ -85,6 +85,9 @@ var editedFuncs = []patch.Func{
 			Before: "if scav != 0 && typ != spanAllocStack { presizeDanglingSpendOnHeap(scav) }",
 		},
 	}},
+	{Name: "mallocgcLarge", Params: "uintptr, *_type, bool", Edits: []patch.Edit{
+		{Anchor: "mp = acquirem()", Before: "presizeDanglingReleaseOverdue()"},
+	}},
 	{Name: "mheap.freeSpanLocked", Params: "*mspan, spanAllocType", Edits: []patch.Edit{
 		{Anchor: "nbytes := s.npages * pageSize", After: "nbytes -= presizeDanglingAlreadyFree(s)"},
 		{

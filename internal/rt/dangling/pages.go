@@ -42,11 +42,12 @@ func countAsFree(span *mspan) {
 	span.presizeHolding.countsAsFree = true
 }
 
+// A span can have hundreds of MiB, and to release it whole would stall other threads. The least
+// piece is what Go's background scavenger releases with each call to the system.
+const leastPiece, largestPiece = 64 << 10, 256 << 10
+
 // releasePiece releases a part of a span, towards the bytes that are wanted, and returns its size.
-// A span can have hundreds of MiB, and to release it whole would stall other threads.
 func releasePiece(span *mspan, wanted uintptr) uintptr {
-	// The first is what Go's background scavenger releases with each call to the system.
-	const leastPiece, largestPiece = 64 << 10, 256 << 10
 	s := &span.presizeHolding
 	start, whole := wholePages(span)
 	rest := whole - s.released

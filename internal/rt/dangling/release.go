@@ -1,6 +1,10 @@
 package dangling
 
-import "github.com/presize-dev/presize/internal/rt/core"
+import (
+	"sync/atomic"
+
+	"github.com/presize-dev/presize/internal/rt/core"
+)
 
 // This file decides how much of the held spans stays resident. That is the spare bytes, which
 // stock Go would have free too, and some slack.
@@ -9,17 +13,14 @@ import "github.com/presize-dev/presize/internal/rt/core"
 // To release those would only be to fault them in again.
 func slack() uintptr { return core.Budget() / 16 }
 
-func addSpare(bytes uintptr) {
-	lock(&held.lock)
-	held.spare += bytes
-	unlock(&held.lock)
-}
-
-// limitSpare runs when held spans have gone where stock Go's free pages would have gone too.
+// limitSpare runs when held spans have gone where stock Go's free pages would have gone too. It runs
+// on any stack, and one that grew under the lock would deadlock.
 func limitSpare() {
-	lock(&held.lock)
-	held.spare = min(held.spare, held.residentBytes)
-	unlock(&held.lock)
+	systemstack(func() {
+		lock(&held.lock)
+		held.spare = min(held.spare, held.residentBytes)
+		unlock(&held.lock)
+	})
 }
 
 // spendOnStacks runs for each span that stacks take, from wherever it comes.
@@ -47,7 +48,31 @@ func SpendOnHeap(bytes uintptr) {
 	kept, resident := held.spare+slack(), held.residentBytes
 	unlock(&held.lock)
 	if resident > kept {
-		release(bytes, kept)
+		// The allocator can't be preempted here, so a pause of the world would wait for all of it.
+		due := min(bytes, resident-kept)
+		release(min(due, largestPiece), kept)
+		overdue.Add(due - min(due, largestPiece))
+	}
+}
+
+// overdue is what SpendOnHeap has left to be released.
+var overdue atomic.Uintptr
+
+// ReleaseOverdue runs on the stack of a goroutine that has just allocated a large object, and
+// before the program gets that. The goroutine can be preempted between pieces.
+func ReleaseOverdue() {
+	if overdue.Load() != 0 {
+		releasePreemptibly(overdue.Swap(0), slack())
+	}
+}
+
+func releasePreemptibly(bytes, kept uintptr) {
+	for bytes > 0 {
+		released := release(min(bytes, largestPiece), kept)
+		if released == 0 {
+			return
+		}
+		bytes -= min(released, bytes)
 	}
 }
 
@@ -65,6 +90,9 @@ func Scavenge(bytes uintptr, isUrgent bool) (released uintptr) {
 
 // release gives back some bytes, but leaves kept bytes resident. It runs on any stack. Like Go's own
 // allocator, it releases nothing without a P, since the statistics would need another lock.
+// Its check of the stack is where a caller's loop is preempted.
+//
+//go:noinline
 func release(bytes, kept uintptr) (released uintptr) {
 	systemstack(func() {
 		for more := getg().m.p != 0; more && released < bytes; {

@@ -91,6 +91,9 @@ func (s *shelf) takeLocked(size int) *mspan {
 
 // NewSpan stands in for allocManual, for stacks.
 func NewSpan(pages uintptr) *mspan {
+	if !enabled {
+		return mheap_.allocManual(pages, spanAllocStack)
+	}
 	size := bits.Len(uint(pages)) - 1
 	span := held.resident.take(size)
 	if span == nil {
@@ -110,21 +113,33 @@ func NewSpan(pages uintptr) *mspan {
 
 // FreeSpan stands in for freeManual, for an empty span that a pointer may be aimed at.
 func FreeSpan(span *mspan) {
-	if !enabled || isShortOfAddresses(span) && hasStockSize(span) && !WasFound(span) {
+	if !enabled || !hasAddressesFor(span) && !WasFound(span) {
 		mheap_.freeManual(span, spanAllocStack)
 		return
 	}
 	countAsFree(span)
-	addSpare(sizeOf(span))
 	span.presizeHolding.emptiedIn = work.cycles.Load()
-	held.resident.put(span)
+	lock(&held.lock)
+	held.spare += sizeOf(span)
+	held.resident.putLocked(span)
+	unlock(&held.lock)
 }
 
-// isShortOfAddresses reports whether to hold a span would take too much of a 32-bit address space.
-// The heap never unmaps what it has grown by, so that would be lost to C and to mapped files too.
-func isShortOfAddresses(span *mspan) bool {
-	const most = 256 << 20
-	return core.WordSize == 4 && held.bytes.Load()+sizeOf(span) > most
+// hasAddressesFor reports whether a span can be held without taking too much of a 32-bit address
+// space. The heap never unmaps what it has grown by, so that would be lost to C and to mapped files too.
+func hasAddressesFor(span *mspan) bool {
+	// Past the first, a collection is asked for, which ends the holding safely. Past the second, none
+	// has come in time, and to run out of addresses is likelier than a hidden pointer.
+	const many, most = 256 << 20, 768 << 20
+	bytes := held.bytes.Load() + sizeOf(span)
+	if core.WordSize == 8 || bytes <= many {
+		return true
+	}
+	if hasStockSize(span) {
+		return false
+	}
+	core.CollectWithin(1)
+	return bytes <= most
 }
 
 // hasStockSize reports whether a span is of one stack, which is larger than any that presize
