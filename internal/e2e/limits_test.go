@@ -87,15 +87,6 @@ func TestNoWorseThanStock(t *testing.T) {
 	}
 }
 
-func TestAProgramThatGoNeverCollectsKeepsItsFinalizers(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits until an early collection is overdue")
-	}
-	t.Parallel()
-	p := buildPair(t, scenarios, nil)
-	p.equal("collections", runSized(p, scenario.NeverCollected).Collections, 0)
-}
-
 // Go 1.26 has the leak profile only as an experiment. Packing eagerly moves each leaked
 // goroutine at every collection, while the profile reads it.
 func TestLeakedGoroutinesArePackedAndProfiled(t *testing.T) {
@@ -103,7 +94,9 @@ func TestLeakedGoroutinesArePackedAndProfiled(t *testing.T) {
 		t.Skip("needs Go 1.27")
 	}
 	p := buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + Toolchains[1], "GOFLAGS=-ldflags=" + packEagerly})
-	r := runSized(p, scenario.Leaks, "GODEBUG=clobberfree=1")
+	// A goroutine that a signal preempts is scanned conservatively, and a stale word in its frame can
+	// then keep a channel alive. Go does not count that channel's goroutine as leaked.
+	r := runSized(p, scenario.Leaks, "GODEBUG=clobberfree=1,asyncpreemptoff=1")
 	p.equal("packed", r.Packed, 1000)
 	p.equal("wrong profiles", r.WrongProfiles, 0)
 }

@@ -87,14 +87,3 @@ func TestSparseStacksDoNotPileUp(t *testing.T) {
 	p.between("bytes each", sized.BytesEach, 0, stock.BytesEach/4)
 	p.between("bytes left", sized.BytesLeft, 0, stock.BytesLeft+cacheNoise)
 }
-
-func TestAQuietProgramIsPackedWithoutBeingAsked(t *testing.T) {
-	if testing.Short() {
-		t.Skip("waits for two early collections")
-	}
-	t.Parallel()
-	p := buildPair(t, scenarios, nil)
-	r := runSized(p, scenario.Quiet)
-	p.between("bytes each at first", r.Busy, 2*kib, 16*kib)
-	p.between("bytes each once quiet", r.Quiet, 0, 1000)
-}

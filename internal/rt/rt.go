@@ -13,9 +13,10 @@
 // name gets a prefix there, so stacks.Start is presizeStacksStart, and core.Init
 // is presizeInit. A subfolder is added in the same way to another package.
 //
-// A feature imports only core, and observe to tell it of events. But dangling, stacks and packing
-// all act on the same stacks, and rely on each other's hooks and on their order. docs/safety.md
-// states those invariants, and why each feature is safe.
+// A feature imports core, and observe to tell it of events. Beyond that, survey calls packing, buffers
+// and dangling, packing calls stacks, and trim calls containers. Those that act on the same stacks
+// also rely on each other's hooks and on their order. docs/safety.md states those invariants, and
+// why each feature is safe.
 package rt
 
 import (
@@ -28,6 +29,7 @@ import (
 
 	"github.com/presize-dev/presize/internal/patch"
 	"github.com/presize-dev/presize/internal/rt/alloc"
+	"github.com/presize-dev/presize/internal/rt/buffers"
 	"github.com/presize-dev/presize/internal/rt/checks"
 	"github.com/presize-dev/presize/internal/rt/containers"
 	"github.com/presize-dev/presize/internal/rt/core"
@@ -36,6 +38,8 @@ import (
 	"github.com/presize-dev/presize/internal/rt/observe"
 	"github.com/presize-dev/presize/internal/rt/packing"
 	"github.com/presize-dev/presize/internal/rt/stacks"
+	"github.com/presize-dev/presize/internal/rt/survey"
+	"github.com/presize-dev/presize/internal/rt/trim"
 )
 
 // Features returns the whole patch, for a system. Where several have a hook at one
@@ -46,7 +50,10 @@ func Features(goos string) []patch.Feature {
 		dangling.Feature(),
 		stacks.Feature(),
 		packing.Feature(),
+		buffers.Feature(goos),
+		survey.Feature(),
 		containers.Feature(),
+		trim.Feature(),
 		heap.Feature(),
 		alloc.Feature(),
 		checks.Feature(),

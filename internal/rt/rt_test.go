@@ -57,10 +57,15 @@ func entryPoints(t *testing.T) (names []string) {
 	return names
 }
 
-func TestFeaturesKnowOnlyCoreAndTheEntryPointsOfObserve(t *testing.T) {
+func TestFeaturesImportOnlyWhatIsListed(t *testing.T) {
 	allowed := []string{
 		featurePath + "core", featurePath + "core/settings", featurePath + "observe", featurePath + "sys",
 		internalPath + "recording", internalPath + "recording/layout",
+	}
+	// These are all the calls from one feature to another, and the package comment lists them too.
+	calls := map[string][]string{
+		"survey": {"packing", "buffers", "dangling"}, "packing": {"stacks"}, "trim": {"containers"},
+		"buffers": {"buffers/notes"},
 	}
 	entries := entryPoints(t)
 	for _, feature := range Features("linux") {
@@ -68,7 +73,9 @@ func TestFeaturesKnowOnlyCoreAndTheEntryPointsOfObserve(t *testing.T) {
 			for _, spec := range syntax.Imports {
 				imported, _ := strconv.Unquote(spec.Path.Value)
 				coreOnAnother := feature.Name == "core" && path.Base(imported) != "settings"
-				if strings.HasPrefix(imported, internalPath) && (coreOnAnother || !slices.Contains(allowed, imported)) {
+				isAllowed := slices.Contains(allowed, imported) ||
+					slices.Contains(calls[feature.Name], strings.TrimPrefix(imported, featurePath))
+				if strings.HasPrefix(imported, internalPath) && (coreOnAnother || !isAllowed) {
 					t.Errorf("%s imports %s", file.Name, imported)
 				}
 			}

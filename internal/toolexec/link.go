@@ -42,6 +42,9 @@ func (h Hook) link(c call) error {
 	if baked.PoolCheck && !slices.Contains(c.args, "-race") {
 		return errors.New("-set: " + settings.NeedsRace)
 	}
+	if goos, _ := target(); baked.Buffers && !settings.CanReleaseBuffers(goos) {
+		return errors.New("-set: " + settings.NeedsLinux)
+	}
 	stamped, err := s.AddTo(string(config))
 	if err != nil {
 		return err

@@ -21,3 +21,24 @@ func Advance(d time.Duration) { testClock.Add(int64(d)) }
 
 // UseRealClock undoes StopClock.
 func UseRealClock() { testClock.Store(0) }
+
+// makeSurvey is nil in stock Go.
+//
+//go:linkname makeSurvey runtime.presizeSurveyMakeNow
+var makeSurvey func()
+
+// Survey has presize look for sleepers, which it doesn't do by itself while the clock is stopped.
+func Survey() {
+	if makeSurvey != nil {
+		makeSurvey()
+	}
+}
+
+// SleepFor lets the waits that have begun last for a time by the stopped clock, with no collection.
+// One survey then finds them, and another releases what they have left.
+func SleepFor(d time.Duration) {
+	AwaitOthers()
+	Advance(d)
+	Survey()
+	Survey()
+}

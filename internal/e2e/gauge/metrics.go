@@ -15,6 +15,14 @@ func Metric(name string) int {
 // StackBytes returns the runtime's stack memory. Unlike runtime.ReadMemStats, it drains no cache.
 func StackBytes() int { return Metric("/memory/classes/heap/stacks:bytes") }
 
+// MappedBytes returns what the memory limit counts.
+func MappedBytes() int {
+	return Metric("/memory/classes/total:bytes") - Metric("/memory/classes/heap/released:bytes")
+}
+
+// Collections returns how many have ended.
+func Collections() int { return Metric("/gc/cycles/total:gc-cycles") }
+
 // Collect runs a number of garbage collections.
 func Collect(times int) {
 	for range times {

@@ -19,11 +19,6 @@ import (
 
 // These scenarios are loads under which a feature could do worse than stock Go.
 
-// mappedBytes is what the memory limit counts.
-func mappedBytes() int {
-	return gauge.Metric("/memory/classes/total:bytes") - gauge.Metric("/memory/classes/heap/released:bytes")
-}
-
 // heapGoal reads the goal with one P. While the scavenger is releasing a huge page on another,
 // Go's own goal is too high by that page.
 func heapGoal() int {
@@ -31,7 +26,10 @@ func heapGoal() int {
 	return gauge.Metric("/gc/heap/goal:bytes")
 }
 
-var keptAwake = flag.Int("awake", 0, "for wakelimit: keep one goroutine in so many awake")
+var (
+	keptAwake = flag.Int("awake", 0, "for wakelimit: keep one goroutine in so many awake")
+	bySurvey  = flag.Bool("survey", false, "for wakelimit: pack with no collection")
+)
 
 // WakeUnderLimit lets garbage fill the heap to its goal while 30,000 goroutines sleep, under a
 // memory limit, and then wakes them all. It gives the goal before and during their sleep.
@@ -47,7 +45,11 @@ var WakeUnderLimit = gauge.Define("wakelimit", func() (r struct{ Limit, GoalAwak
 		s.wake(i, 0)
 	}
 	gauge.AwaitOthers()
-	gauge.Collect(2)
+	if *bySurvey {
+		gauge.SleepFor(0)
+	} else {
+		gauge.Collect(2)
+	}
 	r.GoalAsleep = heapGoal()
 
 	// A collection that began before the goal would leave the heap empty again.
@@ -55,7 +57,7 @@ var WakeUnderLimit = gauge.Define("wakelimit", func() (r struct{ Limit, GoalAwak
 		garbage = make([]byte, 256<<10)
 	}
 	s.wakeAll()
-	r.Peak = mappedBytes()
+	r.Peak = gauge.MappedBytes()
 	return r
 })
 
@@ -174,15 +176,15 @@ var StacksThenHeap = gauge.Define("stacksthenheap", func() (r struct{ Stacks, He
 	for range 256 {
 		blocks = append(blocks, make([]byte, 256<<10))
 	}
-	r.Heap = mappedBytes()
+	r.Heap = gauge.MappedBytes()
 	burstOfStacks()
-	r.Again = mappedBytes()
+	r.Again = gauge.MappedBytes()
 	runtime.KeepAlive(blocks)
 	debug.FreeOSMemory()
 	burstOfStacks()
 	gauge.Collect(1)
 	debug.FreeOSMemory()
-	r.Freed = mappedBytes()
+	r.Freed = gauge.MappedBytes()
 	return r
 })
 
@@ -272,7 +274,7 @@ func sizesInTurn() (r struct{ Peak, Addresses int }) {
 			go gauge.Descend(kib*3/4, func() { <-gate })
 			gauge.AwaitOthers()
 		}
-		r.Peak = max(r.Peak, mappedBytes())
+		r.Peak = max(r.Peak, gauge.MappedBytes())
 		close(gate)
 		gauge.AwaitOthers()
 	}
@@ -296,9 +298,9 @@ var SmallSizesInTurn = gauge.Define("smallsizesinturn", func() (r struct{ Addres
 var LargeAfterStacks = gauge.Define("largeafterstacks", func() (r struct{ Before, After int }) {
 	debug.SetGCPercent(-1)
 	burstOfStacks()
-	r.Before = mappedBytes()
+	r.Before = gauge.MappedBytes()
 	garbage = make([]byte, 64<<20)
-	r.After = mappedBytes()
+	r.After = gauge.MappedBytes()
 	return r
 })
 
@@ -309,22 +311,15 @@ var SmallAfterDeep = gauge.Define("smallafterdeep", func() (r struct{ MostReleas
 	gauge.AwaitOthers()
 	blocks := make([][]byte, 1024)
 	for i := range blocks {
-		before := mappedBytes()
+		before := gauge.MappedBytes()
 		blocks[i] = make([]byte, 128<<10)
-		r.MostReleased = max(r.MostReleased, before+len(blocks[i])-mappedBytes())
+		r.MostReleased = max(r.MostReleased, before+len(blocks[i])-gauge.MappedBytes())
 	}
 	return r
 })
 
-// NeverCollected has enough sleeping stacks for an early collection, and waits until one is overdue.
-// Its heap is too small for stock Go ever to collect, and it has a file that only a finalizer closes.
-var NeverCollected = gauge.Define("nevercollected", func() (r struct{ Collections int }) {
-	gauge.UseRealClock()
-	must(os.Open(os.DevNull))
-	for range 1000 {
-		go gauge.Descend(5, func() { select {} })
-	}
-	time.Sleep(7 * time.Second)
-	r.Collections = gauge.Metric("/gc/cycles/total:gc-cycles")
-	return r
+// NeverCollected has a burst under a GOGC so high that stock Go never collects, and goes quiet.
+var NeverCollected = gauge.Define("nevercollected", func() TrimResult {
+	debug.SetGCPercent(10000)
+	return quietAfterBurst()
 })

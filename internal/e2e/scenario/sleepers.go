@@ -133,19 +133,6 @@ var ShortSleeps = gauge.Define("short-sleeps", func() (r struct{ First, Second, 
 	return r
 })
 
-// Quiet runs on the real clock, and never asks for a collection. It gives the memory that each
-// goroutine takes at first, and once that has fallen. Only a failure reaches its time limit.
-var Quiet = gauge.Define("quiet", func() (r struct{ Busy, Quiet int }) {
-	gauge.UseRealClock()
-	s := newSleepers(10000)
-	r.Busy = s.bytesEach()
-	for start := time.Now(); s.bytesEach() > 1000 && time.Since(start) < 100*time.Second; {
-		time.Sleep(time.Second)
-	}
-	r.Quiet = s.bytesEach()
-	return r
-})
-
 // Inspect counts the goroutines that a traceback shows, of 500 that sleep, and the entries for
 // all 500 in a goroutine profile.
 var Inspect = gauge.Define("inspect", func() (r struct{ BytesEach, InTraceback, InProfile int }) {

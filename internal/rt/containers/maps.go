@@ -104,6 +104,9 @@ func wouldBeAsLarge(directory, size uintptr) bool {
 	return true
 }
 
+// IsMapInLedger is for trim, which must leave such a map as it is.
+func IsMapInLedger(directory unsafe.Pointer) bool { return isInLedger(uintptr(directory)) }
+
 // MapIsOversized reports whether a map of a size has skipped, and is larger than stock Go's would be.
 //
 //go:linkname MapIsOversized

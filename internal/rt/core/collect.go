@@ -29,13 +29,9 @@ func CollectionIsDue(now, last int64) bool {
 
 // SysmonSleep shortens the sleep of sysmon, which starts timed collections.
 func SysmonSleep(nanos int64) int64 {
-	if asked := earlyAfter.Load(); asked != 0 {
-		// The collection is then at most a quarter late. Under GOGC=off it never comes, and sysmon
-		// must not spin.
-		const shortest = 1_000_000
-		if gcController.gcPercent.Load() >= 0 {
-			return min(nanos, max(asked/4, shortest))
-		}
+	// Under GOGC=off the collection never comes. Otherwise it is at most a quarter late.
+	if asked := earlyAfter.Load(); asked != 0 && gcController.gcPercent.Load() >= 0 {
+		return min(nanos, max(asked/4, shortestSleep))
 	}
 	return nanos
 }

@@ -33,6 +33,10 @@ func Init() {
 		print("presize: ", settings.NeedsRace, "\n")
 		Config.PoolCheck = false
 	}
+	if Config.Buffers && !settings.CanReleaseBuffers(GOOS) {
+		print("presize: ", settings.NeedsLinux, "\n")
+		Config.Buffers = false
+	}
 	if !Config.Off {
 		CgroupLimit = readCgroupLimit()
 		IsHarsh = harsh != ""

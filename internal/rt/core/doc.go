@@ -1,5 +1,5 @@
 // Package core is what the features of the patch share: the settings, the budget, the memory
-// limit, moves of waiting goroutines, early collections, and the note that ends a crash.
+// limit, moves of waiting goroutines, background work, early collections, and the end of a crash report.
 //
 // Its words:
 //
@@ -9,6 +9,7 @@
 //	memory limit  GOMEMLIMIT or debug.SetMemoryLimit, or the cgroup's limit if less.
 //	owed          Memory that has been saved, and that the program may need back at any moment.
 //	scan bit      Go's lock on a goroutine's stack, which is a bit of its status.
+//	helper        Go's goroutine for timed collections, which does presize's background work too.
 //	harsh mode    For tests: every feature acts at every chance.
 //
 // In every feature, a hook runs on the system stack unless its comment says

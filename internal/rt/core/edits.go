@@ -20,8 +20,13 @@ func Feature(goos string) patch.Feature {
 		},
 		Patch: patch.Patch{
 			// Fields go only at the end, since debuggers and eBPF agents know the other offsets.
-			Fields: []patch.Field{{Struct: "m", Decl: "presizeCopyTarget stack"}},
-			Funcs:  slices.Concat([]patch.Func{schedinit, dopanic, signalCrash(goos)}, moves, debts, earlyCollections),
+			Fields: []patch.Field{
+				{Struct: "m", Decl: "presizeCopyTarget stack"},
+				{Struct: "g", Decl: "presizeAnnex presizeNarrowAnnex"},
+			},
+			Funcs: slices.Concat(
+				[]patch.Func{schedinit, spawn, helper, dopanic, signalCrash(goos)}, moves, debts, earlyCollections,
+			),
 		},
 	}}}
 }
@@ -30,6 +35,18 @@ var schedinit = patch.Func{Name: "schedinit", Edits: []patch.Edit{
 	{Anchor: "goenvs()", Protects: "PRESIZE can't be read before the environment is"},
 	{Anchor: "secure()", Protects: "a setuid program must be known as one before PRESIZE is read"},
 	{Anchor: "gcinit()", After: "presizeInit()"},
+}}
+
+var spawn = patch.Func{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
+	{Anchor: "newg.startpc = fn.fn", After: "presizeSpawn(newg)"},
+}}
+
+var helper = patch.Func{Name: "forcegchelper", Edits: []patch.Edit{
+	{Anchor: `println("GC forced")`, Before: "if !(gcTrigger{kind: gcTriggerTime, now: nanotime()}).test() { continue }"},
+	{
+		Anchor:   "gcStart(gcTrigger{kind: gcTriggerTime, now: nanotime()})",
+		Protects: "a helper that was woken for other work must collect only if that is due",
+	},
 }}
 
 var moves = []patch.Func{
@@ -47,7 +64,7 @@ var moves = []patch.Func{
 		Edits: []patch.Edit{{
 			Anchor: "saveg(^uintptr(0), ^uintptr(0), gp1, &p[offset], pcbuf)",
 			Before: "presizeStatus := presizePinLeaked(gp1)",
-			After:  "presizeUnpin(gp1, presizeStatus)",
+			After:  "presizeUnpin(unsafe.Pointer(gp1), presizeStatus)",
 		}},
 	},
 }

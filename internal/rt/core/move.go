@@ -1,5 +1,7 @@
 package core
 
+import "unsafe"
+
 // presize moves the stacks of waiting goroutines far more often than stock Go does. This file has
 // what such moves share, and mends the places where Go counts on their being rare.
 
@@ -24,8 +26,25 @@ func StacksMustBeStock() bool { return debug.efence != 0 || debug.traceallocfree
 
 // MayMoveWaiter reports whether presize may choose to move a waiting goroutine now. A goroutine
 // profile reads stacks without their scan bits. It starts and ends with the world stopped, so the
-// answer holds for the rest of a scan.
+// answer holds while the caller stays on the system stack.
 func MayMoveWaiter() bool { return !goroutineProfile.active }
+
+// PinWaiter takes the scan bit of a goroutine that waits, if no one else has it and Go could shrink
+// its stack now. It returns the status to give Unpin, or else 0. The caller must have a P, so that
+// the world can't stop meanwhile.
+func PinWaiter(goroutine unsafe.Pointer) (status uint32) {
+	gp := (*g)(goroutine)
+	status = readgstatus(gp)
+	if status != _Gwaiting && status != _Gleaked || !castogscanstatus(gp, status, status|_Gscan) {
+		return 0
+	}
+	// While it still has its thread, a profiling signal may walk its stack.
+	if gp.m != nil || !isShrinkStackSafe(gp) {
+		Unpin(goroutine, status)
+		return 0
+	}
+	return status
+}
 
 // IsAnothersWait ends copystack's walk of gp's sudogs. In a semaphore's queue the same link leads
 // on to every later waiter, and none of those can point into gp's stack.
@@ -53,9 +72,9 @@ func PinLeaked(gp *g) (status uint32) {
 	}
 }
 
-// Unpin gives back the scan bit that PinLeaked took.
-func Unpin(gp *g, status uint32) {
+// Unpin gives back the scan bit that PinWaiter or PinLeaked took.
+func Unpin(goroutine unsafe.Pointer, status uint32) {
 	if status != 0 {
-		casfrom_Gscanstatus(gp, status|_Gscan, status)
+		casfrom_Gscanstatus((*g)(goroutine), status|_Gscan, status)
 	}
 }

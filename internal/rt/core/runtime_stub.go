@@ -12,11 +12,16 @@ type (
 	stack struct{ lo, hi uintptr }
 
 	g struct {
-		stack stack
-		m     *m
+		stack           stack
+		m               *m
+		valgrindStackID uintptr
+		presizeAnnex    NarrowAnnex
 	}
 
 	sudog struct{ g *g }
+	gList struct{ push func(*g) }
+	mutex struct{}
+	note  struct{}
 
 	m struct {
 		throwing          uint32
@@ -41,11 +46,31 @@ var (
 	readgstatus         func(*g) uint32
 	castogscanstatus    func(gp *g, from, to uint32) bool
 	casfrom_Gscanstatus func(gp *g, from, to uint32)
+	isShrinkStackSafe   func(*g) bool
 	osyield             func()
 )
 
 var (
+	forcegc struct {
+		lock mutex
+		g    *g
+		idle atomic.Bool
+	}
+
+	sched struct {
+		lock       mutex
+		sysmonwait atomic.Bool
+		sysmonnote note
+	}
+
+	lock, unlock func(*mutex)
+	injectglist  func(*gList)
+	notewakeup   func(*note)
+)
+
+var (
 	framepointer_enabled, raceenabled bool
+	GOOS                              string
 	throwTypeRuntime                  uint32
 	work                              struct {
 		pauseNS int64

@@ -55,9 +55,6 @@ var editedFuncs = []patch.Func{
 	{Name: "scanConservative", Params: "uintptr, uintptr, *uint8, *gcWork, *stackScanState", Edits: []patch.Edit{
 		{Anchor: "val := *(*uintptr)(unsafe.Pointer(b + i))", After: "presizeDanglingFoundConservatively(val)"},
 	}},
-	{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
-		{Anchor: "newg.startpc = fn.fn", After: "presizeDanglingSpawn(newg)"},
-	}},
 	{Name: "stackpoolalloc", Params: "uint8", Edits: []patch.Edit{{
 		Anchor:  "mheap_.allocManual(_StackCacheSize>>gc.PageShift, spanAllocStack)",
 		Replace: "presizeDanglingNewSpan(_StackCacheSize >> gc.PageShift)",

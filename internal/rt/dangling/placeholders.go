@@ -25,12 +25,7 @@ var placeholders [deepest + 1]byte
 
 func firstPlaceholder() uintptr { return uintptr(unsafe.Pointer(&placeholders)) }
 
-// hasMadePlaceholders is a word of every g, and is not zero for a goroutine that has. A g has no
-// room for another field. Only a build for valgrind uses this one, and presize refuses those.
-func hasMadePlaceholders(gp *g) *uintptr { return &gp.valgrindStackID }
-
-// Spawn sees a new goroutine, whose g may have been another's.
-func Spawn(gp *g) { *hasMadePlaceholders(gp) = 0 }
+func hasMadePlaceholders(gp *g) *bool { return &core.AnnexOf(unsafe.Pointer(gp)).MadePlaceholders }
 
 // A Move is what one call of copystack needs to know.
 type Move struct {
@@ -47,7 +42,7 @@ type Move struct {
 func Moving(gp *g, newSize uintptr) Move {
 	move, oldSize := Move{lo: gp.stack.lo, owner: gp}, gp.stack.hi-gp.stack.lo
 	// A placeholder that a goroutine was given by another says nothing of its own stack.
-	if *hasMadePlaceholders(gp) != 0 {
+	if *hasMadePlaceholders(gp) {
 		move.restorable = min(newSize, deepest-1)
 	}
 	if enabled && newSize < oldSize {
@@ -67,7 +62,7 @@ func Adjust(move *adjustinfo, location unsafe.Pointer, pointer uintptr) {
 	moved := move.old.hi + move.delta - (pointer - firstPlaceholder())
 	if m := &move.presizeMove; pointer-m.lo < m.lost {
 		moved = firstPlaceholder() + min(move.old.hi-pointer, deepest)
-		*hasMadePlaceholders(m.owner) = 1
+		*hasMadePlaceholders(m.owner) = true
 	}
 	// A sender may be writing to the location, and its value must win.
 	(*atomic.Uintptr)(location).CompareAndSwap(pointer, moved)

@@ -37,14 +37,16 @@ func TestAPointerKeepsItsDepthThroughAStackThatIsTooSmall(t *testing.T) {
 
 func TestWhatIsNotAGoroutinesOwnPlaceholderStaysAsItIs(t *testing.T) {
 	for _, c := range []struct {
-		name             string
-		pointer, hasMade uintptr
+		name    string
+		pointer uintptr
+		hasMade bool
 	}{
-		{"the end of the variable before the placeholders", firstPlaceholder(), 1},
-		{"one that has lost its depth", firstPlaceholder() + deepest, 1},
-		{"one that another goroutine made", firstPlaceholder() + 4096, 0},
+		{"the end of the variable before the placeholders", firstPlaceholder(), true},
+		{"one that has lost its depth", firstPlaceholder() + deepest, true},
+		{"one that another goroutine made", firstPlaceholder() + 4096, false},
 	} {
-		gp := &g{stack: stack{first - 2048, first}, valgrindStackID: c.hasMade}
+		gp := &g{stack: stack{first - 2048, first}}
+		*hasMadePlaceholders(gp) = c.hasMade
 		if got := moved(gp, c.pointer, second, 1<<20); got != c.pointer {
 			t.Errorf("%s became %#x", c.name, got)
 		}

@@ -13,15 +13,17 @@ import (
 // To release those would only be to fault them in again.
 func slack() uintptr { return core.Budget() / 16 }
 
-// limitSpare runs when held spans have gone where stock Go's free pages would have gone too. It runs
-// on any stack, and one that grew under the lock would deadlock.
-func limitSpare() {
+// whileLocked is for any stack, since one that grew under the lock would deadlock.
+func whileLocked(change func()) {
 	systemstack(func() {
 		lock(&held.lock)
-		held.spare = min(held.spare, held.residentBytes)
+		change()
 		unlock(&held.lock)
 	})
 }
+
+// limitSpare runs when held spans have gone where stock Go's free pages would have gone too.
+func limitSpare() { whileLocked(func() { held.spare = min(held.spare, held.residentBytes) }) }
 
 // spendOnStacks runs for each span that stacks take, from wherever it comes.
 func spendOnStacks(bytes uintptr) {
@@ -64,6 +66,22 @@ func ReleaseOverdue() {
 	if overdue.Load() != 0 {
 		releasePreemptibly(overdue.Swap(0), slack())
 	}
+}
+
+// ReleaseUnused releases as much as no stack has needed since WatchUnused. Memory that passes from
+// one goroutine to the next is left alone. Both run on a goroutine's stack.
+func ReleaseUnused() {
+	var unused uintptr
+	whileLocked(func() { unused = held.unused })
+	releasePreemptibly(unused, 0)
+	limitSpare()
+}
+
+// WatchUnused starts the time that ReleaseUnused looks back on. It reports whether there is as
+// much as a piece to release.
+func WatchUnused() (isAny bool) {
+	whileLocked(func() { held.unused, isAny = held.residentBytes, held.residentBytes >= largestPiece })
+	return isAny
 }
 
 func releasePreemptibly(bytes, kept uintptr) {

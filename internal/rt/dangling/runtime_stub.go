@@ -13,9 +13,9 @@ type (
 	sysMemStat struct{ add func(int64) }
 
 	g struct {
-		stack           stack
-		m               *struct{ p uintptr }
-		valgrindStackID uintptr
+		stack stack
+		m     *struct{ p uintptr }
+		_     [2]uintptr // room for the annex, which tests use
 	}
 
 	adjustinfo struct {

@@ -50,6 +50,7 @@ var held struct {
 	lock                 mutex
 	resident, released   shelf // a span is on the first until all of it is released
 	residentBytes, spare uintptr
+	unused               uintptr        // the least that residentBytes has been since WatchUnused
 	bytes                atomic.Uintptr // of both shelves, which is also read without the lock
 }
 
@@ -84,6 +85,7 @@ func (s *shelf) takeLocked(size int) *mspan {
 		held.bytes.Add(-sizeOf(span))
 		if s == &held.resident {
 			held.residentBytes -= sizeOf(span) - span.presizeHolding.released
+			held.unused = min(held.unused, held.residentBytes)
 		}
 	}
 	return span

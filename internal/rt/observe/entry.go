@@ -21,6 +21,8 @@ const (
 	Unpacked
 	Saved
 	Skips
+	BufferBytes
+	MapBytes
 	sums
 )
 
@@ -34,6 +36,15 @@ func Count(sum Sum, delta int64) {
 	}
 	releasem(mp)
 }
+
+// Total returns a sum of all Ps. It takes a lock.
+func Total(sum Sum) uint64 { return sum.total() }
+
+// CountNotPacked is given by packing, unless presize is off. It looks at every goroutine.
+var CountNotPacked func() uint64
+
+// Trims counts the times that a quiet program has given back its free memory.
+var Trims atomic.Uint64
 
 // HeapRoom is the headroom: by how much the heap goal is above stock Go's.
 var HeapRoom atomic.Uint64

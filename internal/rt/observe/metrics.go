@@ -17,6 +17,8 @@ func ForEachMetric(visit func(name string, cumulative bool, read func() uint64, 
 		"The most memory that stacks may hold beyond what stock Go would.")
 	visit("/presize/budget/used:bytes", gauge, func() uint64 { return uint64(core.Charged()) },
 		"How much of the budget is charged now.")
+	visit("/presize/buffers/released:bytes", counter, BufferBytes.total,
+		"Pages of sleepers' buffers that the setting buffers has given back to the system.")
 	visit("/presize/containers/skipped:growths", counter, Skips.total,
 		"Growths of maps and slices that have skipped ahead to a learnt size.")
 	visit("/presize/enabled:boolean", gauge, isEnabled,
@@ -25,6 +27,8 @@ func ForEachMetric(visit func(name string, cumulative bool, read func() uint64, 
 		"By how much the setting heap has raised the heap goal that GOGC gives.")
 	visit("/presize/stacks/avoided:copies", counter, Doublings.total,
 		"Doublings of stacks that learnt sizes have skipped. Each is at most one copy avoided.")
+	visit("/presize/stacks/notpacked:goroutines", gauge, notPacked,
+		"Goroutines that have waited for about a second or more, and are not packed.")
 	visit("/presize/stacks/packed:goroutines", gauge, Packed.total,
 		"Goroutines that are packed now.")
 	visit("/presize/stacks/refused:goroutines", counter, Refused.total,
@@ -35,6 +39,17 @@ func ForEachMetric(visit func(name string, cumulative bool, read func() uint64, 
 		"Goroutines that have started on a learnt size.")
 	visit("/presize/stacks/unpacked:goroutines", counter, Unpacked.total,
 		"Wakings of packed goroutines.")
+	visit("/presize/trim/maps:bytes", counter, MapBytes.total,
+		"Memory that sparse maps have given up.")
+	visit("/presize/trim/quiet:events", counter, Trims.Load,
+		"Times that the program has gone quiet after a burst, and given back its free memory.")
+}
+
+func notPacked() uint64 {
+	if CountNotPacked == nil {
+		return 0
+	}
+	return CountNotPacked()
 }
 
 // AddMetrics runs as the runtime fills its table of metrics, on the caller's stack.

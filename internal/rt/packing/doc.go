@@ -6,8 +6,8 @@
 //
 // Its words:
 //
-//	sleeper       A goroutine that has waited through a collection, and for its delay.
-//	delay         How long it must wait to be packed. That is about a second, at first.
+//	sleeper       A goroutine that has waited for about a second.
+//	delay         How long it must wait to be packed. That is the same second, at first.
 //	backoff       How often its delay has been tripled, since it woke soon after being packed.
 //	tick          The time at which its wait began, in coarse steps.
 //	stock size    The stack that stock Go would have for a sleeper now. Each collection
@@ -18,7 +18,12 @@
 //	slot          One sleeper's part of it.
 //	sparse        Said of a shared stack, or of its span, that is half empty.
 //	pack, unpack  To move a goroutine to a slot, and back to a stack of its own.
-//	early         Said of a collection that packing asks for, in a program that has gone quiet.
+//	tidy          To move sleepers out of sparse stacks.
+//	place         The calls in which a goroutine last had a long sleep.
+//	trust         How many more times it is packed as soon as it parks at its place.
+//
+// A goroutine is packed by a survey or a collection that finds it asleep, or by its own thread
+// as it parks.
 //
 // A shared stack of 4 KiB:
 //
@@ -36,7 +41,7 @@
 //
 // A shared stack is never larger than the final size of any sleeper in it. So even with
 // one sleeper left, it takes no more than stock Go would, in whatever order they wake.
-// Each collection moves sleepers out of sparse ones. What is saved is owed, so under a
+// Collections and surveys tidy the sparse ones. What is saved is owed, so under a
 // memory limit the heap does not take it.
 //
 // Every move is Go's own copystack, under the goroutine's scan bit, at a moment when Go could

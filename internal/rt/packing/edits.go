@@ -51,7 +51,8 @@ var editedFuncs = []patch.Func{
 		{Anchor: "newg.startpc = fn.fn", After: "presizePackingSpawn(newg)"},
 	}},
 	{Name: "park_m", Params: "*g", Edits: []patch.Edit{
-		{Anchor: "casgstatus(gp, _Grunning, _Gwaiting)", Before: "presizePackingParking(gp)"},
+		{Anchor: "casgstatus(gp, _Grunning, _Gwaiting)", Before: "presizeIsAtItsPlace := presizePackingParking(gp)"},
+		{Anchor: "schedule()", Before: "if presizeIsAtItsPlace { presizePackingParked(gp) }"},
 	}},
 	{Name: "shrinkstack", Params: "*g", Prologue: "if gp.presizePacked.stockSize != 0 { return }"},
 	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
@@ -75,9 +76,6 @@ var editedFuncs = []patch.Func{
 	{Name: "stackcache_clear", Params: "*mcache", Prologue: "presizePackingDrain(&c.presizePacking, false)"},
 	{Name: "freemcache", Params: "*mcache", Edits: []patch.Edit{
 		{Anchor: "stackcache_clear(c)", Before: "presizePackingDrain(&c.presizePacking, true)"},
-	}},
-	{Name: "gcMarkDone", Edits: []patch.Edit{
-		{Anchor: "gcComputeStartingStackSize()", After: "presizePackingCollected()"},
 	}},
 	{Name: "sysmon", Edits: []patch.Edit{
 		{Anchor: "usleep(delay)", After: "presizePackingUpdateClock()"},

@@ -70,21 +70,14 @@ func finalSize(size, needed, smallest uintptr) uintptr {
 // canShare reports whether a shared stack of a size has room for at least two such slots.
 func canShare(size, slot uintptr) bool { return 2*slot <= size-sharedHeader }
 
-const (
-	// An early collection comes after the sleepers' first two delays have passed.
-	firstEarlyWait = 5 * second
-
-	// Five doublings of that pass the two minutes after which Go collects anyway.
-	mostEarlyDoublings = 5
-
-	// Early collections take at most one part in so many of one CPU.
-	earlyCPUShare = 200
-)
-
-// earlyWait returns how long after a collection to ask for another, for the sake of
-// sleepers. It is given what the last cost, and how many in a row have packed little.
-func earlyWait(cost int64, misses uint8) int64 {
-	// The first can only start the sleepers' clocks, so it doesn't count against them.
-	doublings := min(max(misses, 1)-1, mostEarlyDoublings)
-	return max(firstEarlyWait<<doublings, earlyCPUShare*cost)
+// trustAfter returns how many times a goroutine may be packed as soon as it parks at its place,
+// once it has woken from a slot some nanoseconds into its wait.
+func trustAfter(trust uint8, waited int64) uint8 {
+	// A ping can come with a message or two, and the wait after those is long again. A goroutine
+	// that has become busy wastes no more than this many moves to a slot.
+	const afterLongSleep = 3
+	if waited >= longSleep*firstDelay {
+		return afterLongSleep
+	}
+	return max(trust, 1) - 1
 }

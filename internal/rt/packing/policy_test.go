@@ -38,11 +38,15 @@ func TestALongSleepClearsTheBackoff(t *testing.T) {
 	}
 }
 
-func TestATickTimesAWaitAcrossItsWrap(t *testing.T) {
-	for _, began := range []int64{0, 12345678901, 1<<41 - second/2} {
-		got := (tickAt(began) | scanned).since(began + 3*second)
-		if got < 2.8*second || got > 3.2*second {
-			t.Errorf("three seconds from %d are %d ns", began, got)
+func TestAWaitIsTimedAcrossTheWrapOfTheClock(t *testing.T) {
+	defer StopClock()
+	for _, c := range []struct {
+		began, now tick
+		ticks      int64
+	}{{100, 130, 30}, {65530, 24, 30}, {101, 100, 0}} {
+		clock.now.Store(uint32(c.now))
+		if got := waited(&g{presizePacked: State{began: c.began}}); got != c.ticks<<tickShift {
+			t.Errorf("%+v: it has waited for %d ns", c, got)
 		}
 	}
 }
@@ -63,14 +67,12 @@ func TestFinalSizes(t *testing.T) {
 	}
 }
 
-func TestEarlyCollectionsCostLittle(t *testing.T) {
-	for _, c := range []struct {
-		cost    int64
-		misses  uint8
-		seconds int64
-	}{{0, 0, 5}, {0, 1, 5}, {0, 2, 10}, {0, 101, 160}, {second, 0, 200}} {
-		if got := earlyWait(c.cost, c.misses); got != c.seconds*second {
-			t.Errorf("%+v: the wait is %d ns", c, got)
-		}
+func TestOnlyALongSleepEarnsTrust(t *testing.T) {
+	trust, wasted := trustAfter(0, 10*second), 0
+	for ; trust > 0; wasted++ {
+		trust = trustAfter(trust, 5*second)
+	}
+	if wasted != 3 || trustAfter(0, 5*second) != 0 {
+		t.Errorf("%d moves were wasted, and a short sleep earns %d", wasted, trustAfter(0, 5*second))
 	}
 }

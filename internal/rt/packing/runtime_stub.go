@@ -1,7 +1,5 @@
 package packing
 
-import "sync/atomic"
-
 // This file lists all that packing uses of package runtime. It is left out of the patch.
 
 type (
@@ -10,7 +8,7 @@ type (
 	g struct {
 		stack         stack
 		m             *m
-		sched         struct{ sp uintptr }
+		sched         struct{ sp, bp uintptr }
 		waitreason    waitReason
 		lockedm       uintptr
 		secret        int32
@@ -52,9 +50,9 @@ type (
 func (puintptr) ptr() *p { return nil }
 
 const (
-	_NumStackOrders, _StackCacheSize = 4, 32 << 10
-	fixedStack, stackNosplit         = 2048, 800
-	_Gscanwaiting, _Gscanleaked      = 0x1004, 0x100a
+	_NumStackOrders, _StackCacheSize    = 4, 32 << 10
+	fixedStack, stackNosplit            = 2048, 800
+	_Gscan, _Gscanwaiting, _Gscanleaked = 0x1000, 0x1004, 0x100a
 )
 
 var waitReasonChanReceive, waitReasonChanSend, waitReasonChanReceiveNilChan, waitReasonChanSendNilChan,
@@ -64,10 +62,8 @@ var waitReasonChanReceive, waitReasonChanSend, waitReasonChanReceiveNilChan, wai
 	waitReasonSynctestChanSend, waitReasonSynctestSelect, waitReasonSynctestWaitGroupWait waitReason
 
 var (
-	allp         []*p
-	debug        struct{ gcshrinkstackoff int32 }
-	gcController struct{ maxStackScan atomic.Uint64 }
-	work         struct{ tSweepTerm int64 }
+	debug                struct{ gcshrinkstackoff int32 }
+	framepointer_enabled bool
 
 	stackpool [_NumStackOrders]struct {
 		item struct {
@@ -76,6 +72,7 @@ var (
 		}
 	}
 
+	forEachGRace      func(func(*g))
 	getg              func() *g
 	nanotime          func() int64
 	lock, unlock      func(*mutex)

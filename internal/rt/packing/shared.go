@@ -35,13 +35,9 @@ type Cache struct {
 	// For each size, the open shared stack, and the top of its next slot.
 	open [_NumStackOrders]sharedStack
 	next [_NumStackOrders]uintptr
-
-	// In this collection, the stock sizes of the goroutines that were moved to a slot,
-	// and of those that have yet to wait for long enough.
-	moved, waiting uintptr
 }
 
-// localCache is for scans, which always have a P.
+// localCache is for those who pack, who always have a P.
 func localCache() *Cache { return &getg().m.p.ptr().mcache.presizePacking }
 
 func orderOf(size uintptr) uint8 { return uint8(bits.TrailingZeros(uint(size / fixedStack))) }

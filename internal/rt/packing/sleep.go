@@ -6,6 +6,7 @@ import (
 
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/stacks"
 )
 
 // State is a field of every g. It belongs to whoever owns the stack.
@@ -44,13 +45,16 @@ func Spawn(gp *g) { gp.presizePacked.backoff = 0 }
 // enabled is set once, before the first goroutine.
 var enabled bool
 
-// eagerly makes every collection pack every goroutine that waits, and move every one that
-// is packed. Only tests set it, by the linker.
+// eagerly makes every collection and survey pack every goroutine that waits, and move every one
+// that is packed. Only tests set it, by the linker.
 var eagerly string
 
 // Init runs once, before the first goroutine.
 func Init() {
 	enabled = core.Config.Pack && !core.StacksMustBeStock()
+	if !core.Config.Off {
+		observe.CountNotPacked = countNotPacked
+	}
 	if core.IsHarsh {
 		eagerly = "1"
 	}
@@ -72,53 +76,66 @@ func isSleep(reason waitReason) bool {
 	return false
 }
 
+// IsWanted reports whether sleepers are to be looked for. A recording counts them even if none is packed.
+func IsWanted() bool { return (enabled || observe.Recording) && debug.gcshrinkstackoff == 0 }
+
 // Scanning runs when a collection is about to scan a stack that it could move, and has
 // shrunk it if stock Go would.
 func Scanning(gp *g) {
-	wanted := enabled || observe.Recording
-	if !wanted || debug.gcshrinkstackoff > 0 {
+	if !IsWanted() {
 		return
 	}
-	used := gp.stack.hi - gp.sched.sp
 	if s := &gp.presizePacked; s.stockSize != 0 {
-		s.setSize(halved(s.size(), used+stackNosplit, fixedStack))
-		if isSparse(gp.stack.lo) || eagerly != "" {
-			moveToSlot(gp, s.size(), used)
-		}
-		return
-	}
-	if status := readgstatus(gp); (status == _Gscanwaiting || status == _Gscanleaked) && isSleep(gp.waitreason) {
-		considerPacking(gp, used)
+		s.setSize(halved(s.size(), usedBy(gp)+stackNosplit, fixedStack))
+		tidy(gp)
+	} else if status := readgstatus(gp); status == _Gscanwaiting || status == _Gscanleaked {
+		considerPacking(gp, delay(s.backoff))
 	}
 }
 
-func considerPacking(gp *g, used uintptr) {
+func usedBy(gp *g) uintptr { return gp.stack.hi - gp.sched.sp }
+
+// tidy moves a packed goroutine if it is keeping memory from going.
+func tidy(gp *g) {
+	if (isSparse(gp.stack.lo) || eagerly != "") && core.MayMoveWaiter() {
+		moveToSlot(gp, gp.presizePacked.size())
+	}
+}
+
+// considerPacking packs a waiting goroutine if it can, and if it has waited for some nanoseconds.
+// It reports whether it is worth another look.
+func considerPacking(gp *g, delay int64) (isPending bool) {
 	// A locked thread may have C frames of its own that wait for this goroutine, and
 	// runtime/secret would not know to erase a slot.
-	if gp.lockedm != 0 || gp.secret > 0 {
-		return
+	if !isSleep(gp.waitreason) || gp.lockedm != 0 || gp.secret > 0 || !fitsInSlot(gp) {
+		return false
 	}
-	size, slot := gp.stack.hi-gp.stack.lo, slotSize(used)
-	if !canShare(sharedSize(size, used), slot) {
-		return
-	}
-	s := &gp.presizePacked
-	if !s.hasWaitedEnough() && eagerly == "" {
-		if s.backoff < largestBackoff {
-			localCache().waiting += size
-		}
-		return
+	if waited(gp) < delay && eagerly == "" || !core.MayMoveWaiter() {
+		return true
 	}
 	if isSystemGoroutine(gp, false) || offersHiddenPointer(gp) {
-		return
+		return false
 	}
+	if enabled {
+		stacks.Sleeping(unsafe.Pointer(gp))
+	}
+	if !fitsInSlot(gp) {
+		return false
+	}
+	size, used := gp.stack.hi-gp.stack.lo, usedBy(gp)
 	if observe.Recording {
-		observe.Slept(unsafe.Pointer(gp), finalSize(size, used+stackNosplit, fixedStack)-slot)
+		observe.Slept(unsafe.Pointer(gp), finalSize(size, used+stackNosplit, fixedStack)-slotSize(used))
 	}
-	if enabled && moveToSlot(gp, size, used) {
-		s.setSize(size)
+	if enabled {
+		moveToSlot(gp, size)
+		gp.presizePacked.setSize(size)
 		observe.Count(observe.Packed, 1)
 	}
+	return false
+}
+
+func fitsInSlot(gp *g) bool {
+	return canShare(sharedSize(gp.stack.hi-gp.stack.lo, usedBy(gp)), slotSize(usedBy(gp)))
 }
 
 // offersHiddenPointer reports whether gp is waiting to send a value that points into its own
@@ -139,38 +156,21 @@ func offersHiddenPointer(gp *g) bool {
 	return false
 }
 
-// hasWaitedEnough also notes that this collection has seen the wait.
-func (s *State) hasWaitedEnough() bool {
-	now := work.tSweepTerm // when this collection began
-	seenBefore := s.began&scanned != 0
-	// sysmon's clock lags behind one that a test has just moved.
-	if s.began == 0 || !seenBefore && core.TestClock.Load() != 0 {
-		s.began = tickAt(now)
-	}
-	s.began |= scanned
-	return seenBefore && s.began.since(now) >= delay(s.backoff)
-}
-
 // sharedSize returns the size of the shared stacks for a sleeper.
 func sharedSize(stockSize, used uintptr) uintptr {
 	const largestInPool = min(fixedStack<<(_NumStackOrders-1), _StackCacheSize/2)
 	return min(finalSize(stockSize, used+stackNosplit, fixedStack), largestInPool)
 }
 
-// moveToSlot packs a goroutine, or moves one that is packed, and reports whether it could.
-func moveToSlot(gp *g, stockSize, used uintptr) bool {
-	if !core.MayMoveWaiter() {
-		return false
-	}
-	c, size := localCache(), slotSize(used)
-	c.moved += stockSize
-	hi := c.takeSlot(sharedSize(stockSize, used), size)
+// moveToSlot packs a goroutine, or moves one that is packed.
+func moveToSlot(gp *g, stockSize uintptr) {
+	size := slotSize(usedBy(gp))
+	hi := localCache().takeSlot(sharedSize(stockSize, usedBy(gp)), size)
 	if observe.Observing {
 		observe.Packing(unsafe.Pointer(gp))
 	}
 	core.CopyInto(hi-size, hi)
 	copystack(gp, size)
-	return true
 }
 
 // Unpack gives a packed goroutine a stack of its own. It is runnable, and about to run.
@@ -185,7 +185,9 @@ func Unpack(gp *g) {
 	s.setSize(0)
 	observe.Count(observe.Packed, -1)
 	observe.Count(observe.Unpacked, 1)
-	s.backoff = backoffAfter(s.backoff, s.began.since(nanotime()))
+	slept := waited(gp)
+	s.backoff = backoffAfter(s.backoff, slept)
+	rememberPlace(gp, slept)
 	resumeG(suspended)
 }
 

@@ -55,6 +55,7 @@
 //	ordinary   measured  jump     it outgrows its stack, and is given its site's jump
 //	ordinary   measured  keep     it is busy, and a collection only hides a part
 //	assumed    measured  Shrink   a first collection finds the lease unused
+//	assumed    measured  Sleeping it is about to be packed
 //	leased     ordinary  Grow     it needs the whole lease
 //	leased     ordinary  Scanned  a collection finds over half of the lease in use
 //	leased     ordinary  Leaving  Shrink or packing moves it to a smaller stack

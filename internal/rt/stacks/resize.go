@@ -1,6 +1,8 @@
 package stacks
 
 import (
+	"unsafe"
+
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/observe"
 )
@@ -107,9 +109,7 @@ func Shrink(gp *g) (done bool) {
 	used := gp.stack.hi - gp.sched.sp
 	if largestInStock := halved(size, used, floor); s.is(assumed) {
 		// Halving would leave an idle goroutine larger than stock Go ever made it.
-		s.flags &^= assumed
-		size = min(size, fit(used+stackGuard, floor))
-		s.setCut(classOf(largestInStock), classOf(size))
+		size = cut(gp, largestInStock)
 	} else {
 		size = largestInStock
 	}
@@ -126,6 +126,29 @@ func Shrink(gp *g) (done bool) {
 	s.flags &^= busy
 	copystack(gp, size)
 	return true
+}
+
+// cut returns the size that an assumed lease is cut back to, and owes the rest of stock Go's.
+func cut(gp *g, largestInStock uintptr) (size uintptr) {
+	s := &gp.presizeStack
+	size = min(visibleSize(gp), fit(gp.stack.hi-gp.sched.sp+stackGuard, config.floor.Load()))
+	s.flags &^= assumed
+	s.setCut(classOf(largestInStock), classOf(size))
+	return size
+}
+
+// Sleeping is for packing, which has the scan bit of a g and is about to move it. Afterwards
+// its visible stack is no larger than stock Go's, whether or not a collection has seen it.
+func Sleeping(goroutine unsafe.Pointer) {
+	gp := (*g)(goroutine)
+	if !gp.presizeStack.is(assumed) {
+		return
+	}
+	show(gp, cut(gp, visibleSize(gp)))
+	gp.presizeStack.flags |= shrunk
+	if owesTooMuch() {
+		config.measuring.Store(true)
+	}
 }
 
 // keep reports whether gp may keep more stack than stock Go would leave it. If so,

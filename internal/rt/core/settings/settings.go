@@ -118,6 +118,12 @@ func (s Settings) InEffect() Settings {
 // NeedsRace is the line for poolcheck in a build that has no race detector.
 const NeedsRace = "poolcheck=1 needs a build with -race, and checks nothing without"
 
+// NeedsLinux is the line for buffers on a system that can't release them.
+const NeedsLinux = "buffers=1 works only on Linux, and releases nothing here"
+
+// CanReleaseBuffers reports whether buffers=1 works on a system.
+func CanReleaseBuffers(goos string) bool { return goos == "linux" || goos == "android" }
+
 // Warning returns a line about a setting that is valid but can't be meant, or nothing.
 func (s Settings) Warning() string {
 	// No stack is charged less than this.

@@ -10,6 +10,8 @@ type Settings struct {
 	MaxStack   uint64
 	Budget     uint64
 	Pack       bool
+	Buffers    bool
+	Trim       bool
 	Heap       uint64
 	Maps       bool
 	Slices     bool
@@ -57,5 +59,7 @@ func (s *Settings) table() []row {
 		{"record", (*record)(s), "0", ignoresOff, "count growth; with DIR, also write it there"},
 		{"trace", &s.Trace, "0", ignoresOff, "a line on standard error for each stack event"},
 		{"alloc", &s.Alloc, "1", obeysOff, "allocate small objects in batches, and walk stacks faster"},
+		{"trim", &s.Trim, "1", obeysOff, "after a peak, give back sparse maps and garbage"},
+		{"buffers", &s.Buffers, "0", obeysOff, "give back the pages that a sleeper is waiting to read into"},
 	}
 }

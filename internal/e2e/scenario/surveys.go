@@ -1,0 +1,137 @@
+package scenario
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
+)
+
+// In these scenarios nothing is ever collected.
+
+func packedNow() int { return readMetrics().Packed }
+
+// Surveyed gives the memory that the limit counts for each of 20,000 goroutines before and during
+// their sleep, and the bytes of stacks once all have woken.
+var Surveyed = gauge.Define("surveyed", func() (r struct{ Awake, Asleep, Woken, Collections int }) {
+	const n = 20000
+	debug.SetGCPercent(-1)
+	s := newSleepers(n)
+	r.Awake = gauge.MappedBytes() / n
+	gauge.SleepFor(time.Second)
+	r.Asleep = gauge.MappedBytes() / n
+	s.wakeAll()
+	r.Woken, r.Collections = gauge.StackBytes(), gauge.Collections()
+	return r
+})
+
+// LeasesSurveyed has 5,000 shallow goroutines start from a site that has learnt a large size.
+// They are packed as they go, which ends their leases. It gives the bytes of stacks once all have woken.
+var LeasesSurveyed = gauge.Define("leases-surveyed", func() (r struct{ Woken int }) {
+	debug.SetGCPercent(-1)
+	wake := make(chan struct{})
+	for i := range 10_000 {
+		go func() {
+			if i%2 == 0 {
+				gauge.Descend(40, nil)
+				return
+			}
+			<-wake
+			select {}
+		}()
+		runtime.Gosched()
+		if i%100 == 0 {
+			gauge.SleepFor(time.Second)
+		}
+	}
+	close(wake)
+	gauge.AwaitOthers()
+	r.Woken = gauge.StackBytes()
+	return r
+})
+
+// Pinged wakes 5,000 sleepers after a long sleep, and gives how far their stack memory rises. Then
+// it keeps waking them at once, and counts all their wakings from a slot.
+var Pinged = gauge.Define("pinged", func() (r struct{ Rise, Packed, Unpacked, PackedWhenBusy int }) {
+	debug.SetGCPercent(-1)
+	s := newSleepers(5000)
+	gauge.SleepFor(20 * time.Second)
+	asleep := gauge.StackBytes()
+	s.wakeAll()
+	gauge.AwaitOthers()
+	r.Rise, r.Packed = gauge.StackBytes()-asleep, packedNow()
+	for range 10 {
+		s.wakeAll()
+		gauge.AwaitOthers()
+	}
+	r.Unpacked, r.PackedWhenBusy = readMetrics().Unpacked, packedNow()
+	return r
+})
+
+// Elsewhere has 100 goroutines wake from a long sleep, and wait again in the same function.
+var Elsewhere = gauge.Define("elsewhere", func() (r struct{ Before, After int }) {
+	debug.SetGCPercent(-1)
+	work, reply := make(chan int), make(chan int)
+	for range 100 {
+		go func() {
+			<-work
+			<-reply
+		}()
+	}
+	gauge.SleepFor(20 * time.Second)
+	r.Before = packedNow()
+	close(work)
+	gauge.AwaitOthers()
+	r.After = packedNow()
+	return r
+})
+
+// MostLeave has nine in ten of 20,000 sleepers exit, and gives the stack memory of each that is left.
+var MostLeave = gauge.Define("most-leave", func() (r struct{ BytesEach int }) {
+	const n = 20000
+	debug.SetGCPercent(-1)
+	s := newSleepers(n)
+	gauge.SleepFor(time.Second)
+	for _, i := range rand.New(rand.NewPCG(1, 0)).Perm(n)[n/10:] {
+		close(s.alarms[i])
+		runtime.Gosched()
+	}
+	gauge.SleepFor(time.Second)
+	r.BytesEach = gauge.StackBytes() / (n / 10)
+	return r
+})
+
+// NotPacked reads that metric as 100 ordinary goroutines sleep, and 10 that are too deep to be packed.
+var NotPacked = gauge.Define("notpacked", func() (r struct{ Fresh, Overdue, Surveyed int }) {
+	debug.SetGCPercent(-1)
+	read := func() int { return gauge.Metric("/presize/stacks/notpacked:goroutines") }
+	newSleepers(100)
+	for range 10 {
+		go gauge.Descend(20, func() { select {} })
+	}
+	gauge.AwaitOthers()
+	r.Fresh = read()
+	gauge.Advance(time.Second)
+	r.Overdue = read()
+	gauge.Survey()
+	r.Surveyed = read()
+	return r
+})
+
+// Quiet runs on the real clock. First a few goroutines sleep for longer than packing takes, and then
+// many do, until they are packed. Only a failure reaches its time limit.
+var Quiet = gauge.Define("quiet", func() (r struct{ OfFew, OfMany, Collections int }) {
+	gauge.UseRealClock()
+	debug.SetGCPercent(-1)
+	newSleepers(5)
+	time.Sleep(3 * time.Second)
+	r.OfFew = packedNow()
+	newSleepers(10000)
+	for start := time.Now(); packedNow() < 10005 && time.Since(start) < 100*time.Second; {
+		time.Sleep(100 * time.Millisecond)
+	}
+	r.OfMany, r.Collections = packedNow(), gauge.Collections()
+	return r
+})

@@ -1,0 +1,145 @@
+package scenario
+
+import (
+	"flag"
+	"math"
+	"testing"
+	"time"
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
+)
+
+// A TrimResult has the memory that the limit counts after a burst and once the program is quiet,
+// and what has happened between.
+type TrimResult struct{ Busy, Quiet, Trims, Collections, Forced int }
+
+var trimsAwaited = flag.Int("trims", 0, "for a burst: how many to wait for")
+
+// quietAfterBurst lets ten minutes pass on the stopped clock. sysmon looks at it after each sleep.
+func quietAfterBurst() (r TrimResult) {
+	blocks := make([][]byte, 1024)
+	for i := range blocks {
+		blocks[i] = make([]byte, 64<<10)
+	}
+	r.Busy = gauge.MappedBytes()
+	clear(blocks)
+	gauge.AwaitOthers()
+	before := gauge.Collections()
+	trims := func() int { return gauge.Metric("/presize/trim/quiet:events") }
+	// Only a failure reaches the time limit.
+	for step, start := 0, time.Now(); (step < 60 || trims() < *trimsAwaited) && time.Since(start) < time.Minute; step++ {
+		time.Sleep(10 * time.Millisecond)
+		gauge.Advance(10 * time.Second)
+	}
+	r.Quiet, r.Trims, r.Collections = gauge.MappedBytes(), trims(), gauge.Collections()-before
+	r.Forced = gauge.Metric("/gc/cycles/forced:gc-cycles")
+	return r
+}
+
+// Burst makes 64 MiB of garbage, and goes quiet.
+var Burst = gauge.Define("burst", quietAfterBurst)
+
+const peakEntries, keptEntries = 200_000, 200
+
+var drainBy = flag.String("by", "delete", "for a map: delete, range, clear, or emptying, which is compiled to a clear")
+
+func fill(m map[int]int) {
+	for key := range peakEntries {
+		m[key] = key
+	}
+}
+
+// drain leaves the first keptEntries, or none, and counts the entries that a range visits.
+func drain(m map[int]int) (visited int) {
+	switch *drainBy {
+	case "delete":
+		for key := keptEntries; key < peakEntries; key++ {
+			delete(m, key)
+		}
+	case "range":
+		for key := range m {
+			visited++
+			if key >= keptEntries {
+				delete(m, key)
+			}
+		}
+	case "clear":
+		clear(m)
+	case "emptying":
+		for key := range m {
+			delete(m, key)
+		}
+	}
+	return visited
+}
+
+func liveHeap() int {
+	gauge.Collect(1)
+	return gauge.Metric("/gc/heap/live:bytes")
+}
+
+// Drained gives the live bytes of a map when it is full, and when it is drained after each of
+// three fillings. The second comes an hour after the first, and the third at once.
+var Drained = gauge.Define("drained", func() (r struct {
+	Full, Visited, Intact int
+	Left                  [3]int
+}) {
+	empty := liveHeap()
+	filled = map[int]int{}
+	for round := range r.Left {
+		if round == 1 {
+			gauge.Advance(time.Hour)
+		}
+		fill(filled)
+		r.Full, r.Visited = liveHeap()-empty, drain(filled)
+		r.Left[round] = liveHeap() - empty
+	}
+	for key, value := range filled {
+		if key < keptEntries && value == key && filled[key] == key {
+			r.Intact++
+		}
+	}
+	return r
+})
+
+// Refilled gives the bytes that maps shrink by while a test of allocations fills and drains one from cold.
+var Refilled = gauge.Define("refilled", func() (r struct{ Shrunk int }) {
+	m := map[int]int{}
+	testing.AllocsPerRun(2, func() {
+		fill(m)
+		drain(m)
+	})
+	r.Shrunk = gauge.Metric("/presize/trim/maps:bytes")
+	return r
+})
+
+// Hinted gives the same for a map that was made large, and has only ever held a little.
+var Hinted = gauge.Define("hinted", func() (r struct{ Shrunk int }) {
+	m := make(map[int]int, peakEntries)
+	for key := range peakEntries {
+		m[key] = key
+		delete(m, key-100)
+	}
+	clear(m)
+	r.Shrunk = gauge.Metric("/presize/trim/maps:bytes")
+	return r
+})
+
+// NaNs counts the keys that can't be looked up and that a range visits, while the map shrinks under it.
+var NaNs = gauge.Define("nans", func() (r struct{ Visited, Shrunk int }) {
+	m := map[float64]bool{}
+	for key := range peakEntries {
+		m[float64(key)] = true
+	}
+	for range keptEntries {
+		m[math.NaN()] = true
+	}
+	for key := range m {
+		if math.IsNaN(key) {
+			r.Visited++
+		}
+		delete(m, key)
+	}
+	r.Shrunk = gauge.Metric("/presize/trim/maps:bytes")
+	return r
+})

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/presize-dev/presize/internal/e2e/scenario"
+)
+
+var trimBehaviours = behaviourSet{
+	"a quiet program collects once, and gives its garbage back": func(p pair) {
+		r := runSized(p, scenario.Burst.With("-trims 1"))
+		p.equal("trims", r.Trims, 1)
+		// The last collection of the burst may have been under way.
+		p.between("collections", r.Collections, 1, 2)
+		p.equal("forced", r.Forced, 0)
+		p.between("bytes", r.Quiet, 0, r.Busy/5)
+	},
+	"one that Go has never collected keeps its finalizers": func(p pair) {
+		p.equal("collections", runSized(p, scenario.NeverCollected.With("-trims 1")).Collections, 0)
+	},
+	"a map shrinks after each peak, until it is reused": func(p pair) {
+		for by, want := range map[string]struct{ visited, intact int }{
+			"delete": {0, 200}, "range": {200_000, 200}, "clear": {}, "emptying": {},
+		} {
+			r := runSized(p, scenario.Drained.With("-by "+by))
+			p.between(by+": bytes after the first peak", r.Left[0], 0, r.Full/20)
+			p.between(by+": bytes after a later one", r.Left[1], 0, r.Full/20)
+			p.about(by+": bytes once it is reused", r.Left[2], r.Full)
+			p.equal(by+": visited", r.Visited, want.visited)
+			p.equal(by+": intact", r.Intact, want.intact)
+		}
+	},
+	"no map shrinks in a test of allocations": func(p pair) {
+		p.equal("bytes", runSized(p, scenario.Refilled).Shrunk, 0)
+	},
+	"a map that has yet to fill keeps its hint": func(p pair) {
+		p.equal("bytes", runSized(p, scenario.Hinted).Shrunk, 0)
+	},
+	"a range sees each NaN once while the map shrinks": func(p pair) {
+		r := runSized(p, scenario.NaNs)
+		p.equal("visited", r.Visited, 200)
+		p.between("bytes shrunk", r.Shrunk, mib, 16*mib)
+	},
+}
+
+func init() {
+	for _, setting := range []string{"PRESIZE=trim=0", "PRESIZE=off", "GOGC=off"} {
+		trimBehaviours["a quiet program is left alone with "+setting] = func(p pair) {
+			p.equal("trims", runSized(p, scenario.Burst, setting).Trims, 0)
+		}
+	}
+	for _, setting := range []string{"PRESIZE=trim=0", "PRESIZE=off"} {
+		trimBehaviours["no map shrinks with "+setting] = func(p pair) {
+			r := runSized(p, scenario.Drained, setting)
+			p.about("bytes", r.Left[0], r.Full)
+		}
+	}
+}
+
+func TestTrim(t *testing.T) {
+	parallelIfShort(t)
+	for _, toolchain := range toolchains() {
+		t.Run(toolchain, func(t *testing.T) {
+			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(trimBehaviours)
+		})
+	}
+}

@@ -1,0 +1,32 @@
+package core
+
+import "unsafe"
+
+// An Annex is more fields of a g. They belong to whoever owns the stack, and are zero when a
+// goroutine starts. The feature that uses each says what it means.
+type Annex struct {
+	MadePlaceholders bool   // dangling
+	Survey           uint8  // survey
+	Trust            uint8  // packing
+	Place            uint16 // packing
+	Note             uint16 // buffers
+}
+
+// A NarrowAnnex is a field of every g, and is empty on 64 bits. There a g has no room left in its
+// size class, so the annex is in a word that only a build for valgrind uses. presize refuses those.
+type NarrowAnnex [8/WordSize - 1]Annex
+
+// This fails to compile if an annex outgrows that word.
+var _ [8 - unsafe.Sizeof(Annex{})]byte
+
+// AnnexOf returns that of a g. It runs on any stack.
+func AnnexOf(goroutine unsafe.Pointer) *Annex {
+	gp := (*g)(goroutine)
+	if WordSize == 8 {
+		return (*Annex)(unsafe.Pointer(&gp.valgrindStackID))
+	}
+	return (*Annex)(unsafe.Pointer(&gp.presizeAnnex))
+}
+
+// Spawn sees a new goroutine, whose g may have been another's.
+func Spawn(gp *g) { *AnnexOf(unsafe.Pointer(gp)) = Annex{} }

@@ -1,0 +1,35 @@
+package survey
+
+import (
+	"embed"
+
+	"github.com/presize-dev/presize/internal/patch"
+)
+
+//go:embed *.go
+var source embed.FS
+
+// Feature returns the part of the patch that looks for sleepers.
+func Feature() patch.Feature {
+	return patch.Feature{Name: "survey", Targets: []patch.Target{{
+		ImportPath: "runtime",
+		Added:      []patch.Folder{{Name: "survey", Prefix: "presizeSurvey", Source: source, Dir: "."}},
+		Patch:      patch.Patch{Funcs: editedFuncs},
+	}}}
+}
+
+var editedFuncs = []patch.Func{
+	{Name: "park_m", Params: "*g", Edits: []patch.Edit{
+		{Anchor: "casgstatus(gp, _Grunning, _Gwaiting)", Before: "presizeNeedsSysmon := presizeSurveyParking(gp)"},
+		{Anchor: "schedule()", Before: "if presizeNeedsSysmon { presizeWakeSysmon() }"},
+	}},
+	{Name: "sysmon", Edits: []patch.Edit{
+		{Anchor: "sched.sysmonwait.Store(true)", Protects: "whoever makes a survey due must see that sysmon sleeps"},
+		{Anchor: "sleep := forcegcperiod / 2", After: "sleep = presizeSurveySysmonSleep(sleep, now)"},
+		{Anchor: "unlock(&sched.sysmonlock)", Before: "presizeSurveyStartIfDue(now)"},
+	}},
+	{Name: "forcegchelper", Edits: []patch.Edit{{
+		Anchor: "goparkunlock(&forcegc.lock, waitReasonForceGCIdle, traceBlockSystemGoroutine, 1)",
+		After:  "presizeSurveyHelp()",
+	}}},
+}

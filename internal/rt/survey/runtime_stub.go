@@ -1,0 +1,14 @@
+package survey
+
+// This file lists all that survey uses of package runtime. It is left out of the patch.
+
+type g struct{}
+
+const _Gwaiting, _Gleaked, _Gscan = 4, 10, 0x1000
+
+var (
+	atomicAllG   func() (first **g, count uintptr)
+	forEachGRace func(func(*g))
+	readgstatus  func(*g) uint32
+	systemstack  func(func())
+)

@@ -1,0 +1,86 @@
+package survey
+
+import (
+	"unsafe"
+
+	"github.com/presize-dev/presize/internal/rt/buffers"
+	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/dangling"
+	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/packing"
+)
+
+// last is what the helper remembers of earlier surveys.
+var last struct {
+	packings       uint64 // until the end of the last
+	wakingsAtTidy  uint64
+	hasFreedStacks bool
+}
+
+// visitAll makes a survey.
+func visitAll() {
+	shared.made.Add(1)
+	shared.pending.Store(0)
+	if last.hasFreedStacks {
+		dangling.ReleaseUnused()
+	}
+
+	// Only wakings leave shared stacks sparse. To wait for this many spreads the cost over them.
+	wakings := observe.Total(observe.Unpacked)
+	isTidying := wakings-last.wakingsAtTidy > observe.Total(observe.Packed)/4 || core.IsHarsh
+	if isTidying {
+		last.wakingsAtTidy = wakings
+	}
+
+	pending := 0
+	forEachGRace(func(gp *g) {
+		if status := readgstatus(gp) &^ _Gscan; status == _Gwaiting || status == _Gleaked {
+			pending = min(pending+visit(unsafe.Pointer(gp), isTidying), enough)
+		}
+	})
+
+	// The stacks that packing has freed are released by one more survey, unless they are used first.
+	// Where nothing is packed, a program's free stacks are left to Go's scavenger.
+	packings := observe.Total(observe.Packed) + observe.Total(observe.Unpacked)
+	last.hasFreedStacks = dangling.WatchUnused() && packings != last.packings
+	last.packings = packings
+	if last.hasFreedStacks {
+		pending = enough
+	}
+	shared.pending.Add(int32(pending))
+}
+
+// visit deals with a g that was waiting, and returns what it counts for as pending.
+func visit(gp unsafe.Pointer, isTidying bool) (pending int) {
+	for buffers.HasPages(gp) && packing.HasSlept(gp) {
+		if !whilePinned(gp, func() { buffers.ReleasePiece(gp) }) {
+			break
+		}
+	}
+	if buffers.HasPages(gp) {
+		pending = enough
+	}
+	if packing.MayWantVisit(gp, isTidying) {
+		isPending := true
+		whilePinned(gp, func() { isPending = packing.Visit(gp) })
+		if isPending {
+			pending++
+		}
+	}
+	return pending
+}
+
+// whilePinned calls a function with the scan bit of a waiting g, and reports whether it could.
+// Its check of the stack is where a survey is preempted.
+//
+//go:noinline
+func whilePinned(gp unsafe.Pointer, call func()) (ok bool) {
+	systemstack(func() {
+		if status := core.PinWaiter(gp); status != 0 {
+			call()
+			core.Unpin(gp, status)
+			ok = true
+		}
+	})
+	return ok
+}

@@ -1,0 +1,73 @@
+package trim
+
+import (
+	"embed"
+
+	"github.com/presize-dev/presize/internal/patch"
+)
+
+//go:embed *.go measuring/*.go sparse/*.go
+var source embed.FS
+
+// Feature returns the part of the patch that gives memory back after a peak.
+func Feature() patch.Feature {
+	folder := func(name, dir string) []patch.Folder {
+		return []patch.Folder{{Name: name, Prefix: "presizeTrim", Source: source, Dir: dir}}
+	}
+	return patch.Feature{Name: "trim", Targets: []patch.Target{
+		{ImportPath: "runtime", Patch: runtimePatch, Added: folder("trim", ".")},
+		{ImportPath: "internal/runtime/maps", Patch: mapsPatch, Added: folder("sparse", "sparse")},
+		{ImportPath: "testing", Patch: testingPatch, Added: folder("measuring", "measuring")},
+	}}
+}
+
+var runtimePatch = patch.Patch{Funcs: []patch.Func{
+	{Name: "schedinit", Edits: []patch.Edit{
+		{Anchor: "gcinit()", After: "presizeTrimInit()"},
+	}},
+	{Name: "sysmon", Edits: []patch.Edit{
+		{Anchor: "sleep := forcegcperiod / 2", After: "sleep = presizeTrimSysmonSleep(sleep, now)"},
+		{Anchor: "unlock(&sched.sysmonlock)", Before: "presizeTrimStartIfDue(now)"},
+	}},
+	{Name: "forcegchelper", Edits: []patch.Edit{{
+		Anchor: "goparkunlock(&forcegc.lock, waitReasonForceGCIdle, traceBlockSystemGoroutine, 1)",
+		After:  "presizeTrimHelp()",
+	}}},
+}}
+
+const isLarge = "m.dirLen >= presizeTrimFewestTables"
+
+var mapsPatch = patch.Patch{
+	Structs: []patch.Struct{{
+		Name:     "Map",
+		Fields:   "used seed dirPtr dirLen globalDepth globalShift writing tombstonePossible clearSeq",
+		Protects: "the time of a map's last shrinking is kept in the padding before clearSeq",
+	}},
+	Funcs: []patch.Func{
+		{Name: "Map.Delete", Params: "*abi.MapType, unsafe.Pointer", Edits: []patch.Edit{{
+			Anchor: "idx := m.directoryIndex(hash)",
+			After:  "if " + isLarge + " { presizeTrimDeleting(typ, m, m.directoryAt(idx)) }",
+		}}},
+		{Name: "Map.Clear", Params: "*abi.MapType", Edits: []patch.Edit{
+			{Anchor: "m.used = 0", Before: "if " + isLarge + " { presizeTrimCleared(typ, m) }"},
+		}},
+		{
+			Name: "table.rehash", Params: "*abi.MapType, *Map",
+			Prologue: "if " + isLarge + " { presizeTrimGrowing(m, t) }",
+		},
+		{Name: "table.grow", Params: "*abi.MapType, *Map, uint16", Edits: []patch.Edit{
+			{Anchor: "newTable := newTable(typ, uint64(newCapacity), t.index, t.localDepth)", Protects: growCanShrink},
+			{Anchor: "m.replaceTable(newTable)", Protects: growCanShrink},
+			{Anchor: "t.index = -1", Protects: growCanShrink},
+		}},
+	},
+}
+
+const growCanShrink = "a table is shrunk by the function that grows one, which must take any size and tell iterators"
+
+var testingPatch = patch.Patch{Funcs: []patch.Func{
+	{
+		Name: "AllocsPerRun", Params: "int, func()",
+		Prologue: "presizeTrimCountMeasuring(1); defer presizeTrimCountMeasuring(-1)",
+	},
+}}

@@ -1,0 +1,36 @@
+package trim
+
+import "sync/atomic"
+
+// This file lists all that trim uses of package runtime. It is left out of the patch.
+
+type gcTrigger struct {
+	kind int
+	now  int64
+}
+
+const gcTriggerTime = 1
+
+var (
+	work struct{ cycles atomic.Uint32 }
+
+	gcController struct {
+		gcPercent  atomic.Int32
+		totalAlloc atomic.Uint64
+		heapFree   struct{ load func() uint64 }
+	}
+
+	mheap_ struct {
+		pages struct {
+			scavenge func(bytes uintptr, shouldStop func() bool, force bool) uintptr
+		}
+	}
+
+	nanotime      func() int64
+	heapRetained  func() uint64
+	gcStart       func(gcTrigger)
+	gcWaitOnMark  func(cycle uint32)
+	sweepone      func() uintptr
+	isSweepDone   func() bool
+	goschedIfBusy func()
+)

@@ -1,0 +1,27 @@
+package sparse
+
+import "unsafe"
+
+// This file lists all that is used of package internal/runtime/maps, so that the
+// code can be checked where it stands. It is left out of the patch.
+
+const maxTableCapacity = 1024
+
+type (
+	// Map is the header of a map.
+	Map struct {
+		used              uint64
+		dirPtr            unsafe.Pointer
+		dirLen            int
+		tombstonePossible bool
+		directoryAt       func(uintptr) *table
+	}
+
+	table struct {
+		used, capacity uint16
+		grow           func(*mapType, *Map, uint16)
+	}
+
+	// The patch of package containers declares this as abi.MapType.
+	mapType struct{ GroupSize uintptr }
+)
