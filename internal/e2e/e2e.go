@@ -19,8 +19,8 @@ var Toolchains = []string{"go1.26.8", "go1.27.3"}
 // collection every few milliseconds. With HarshEnv, it gives the harshest mode.
 const HarshFlag = "-X=runtime.presizeHarsh=1"
 
-// HarshEnv turns on the sizing that is off by default, and makes allocation cause more collections.
-var HarshEnv = []string{"PRESIZE=slices=1", "GOGC=25"}
+// HarshEnv turns on the features that are off by default, and makes allocation cause more collections.
+var HarshEnv = []string{"PRESIZE=slices=1,buffers=1", "GOGC=25"}
 
 // Dir holds presize, and anything else that tests build and share.
 var Dir string

@@ -14,6 +14,7 @@ import (
 var last struct {
 	packings       uint64 // until the end of the last
 	wakingsAtTidy  uint64
+	tidiesLeft     int
 	hasFreedStacks bool
 }
 
@@ -25,13 +26,7 @@ func visitAll() {
 		dangling.ReleaseUnused()
 	}
 
-	// Only wakings leave shared stacks sparse. To wait for this many spreads the cost over them.
-	wakings := observe.Total(observe.Unpacked)
-	isTidying := wakings-last.wakingsAtTidy > observe.Total(observe.Packed)/4 || core.IsHarsh
-	if isTidying {
-		last.wakingsAtTidy = wakings
-	}
-
+	isTidying := wantsTidy()
 	pending := 0
 	forEachGRace(func(gp *g) {
 		if status := readgstatus(gp) &^ _Gscan; status == _Gwaiting || status == _Gleaked {
@@ -42,12 +37,27 @@ func visitAll() {
 	// The stacks that packing has freed are released by one more survey, unless they are used first.
 	// Where nothing is packed, a program's free stacks are left to Go's scavenger.
 	packings := observe.Total(observe.Packed) + observe.Total(observe.Unpacked)
-	last.hasFreedStacks = dangling.WatchUnused() && packings != last.packings
+	last.hasFreedStacks = dangling.WatchUnused() && (packings != last.packings || isTidying)
 	last.packings = packings
-	if last.hasFreedStacks {
+	if last.hasFreedStacks || last.tidiesLeft > 0 {
 		pending = enough
 	}
 	shared.pending.Add(int32(pending))
+}
+
+// wantsTidy reports whether this survey is to tidy.
+func wantsTidy() bool {
+	// Only wakings leave shared stacks sparse. To wait for this many spreads the cost over them.
+	wakings := observe.Total(observe.Unpacked)
+	if wakings-last.wakingsAtTidy > observe.Total(observe.Packed)/4+enough {
+		// The first fills the gaps in spans that it then half empties, so it takes a second.
+		last.wakingsAtTidy, last.tidiesLeft = wakings, 2
+	}
+	if last.tidiesLeft == 0 {
+		return core.IsHarsh
+	}
+	last.tidiesLeft--
+	return true
 }
 
 // visit deals with a g that was waiting, and returns what it counts for as pending.

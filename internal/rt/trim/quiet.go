@@ -9,7 +9,8 @@ import (
 
 // watch belongs to sysmon.
 var watch struct {
-	policy policy
+	policy      policy
+	harshTrimAt int64
 
 	// Stacks that are freed, and garbage that one of Go's own collections finds, add to free memory.
 	free, addedToFree uint64
@@ -35,6 +36,11 @@ func look(now int64) {
 	}
 	watch.addedToFree += added
 	if watch.policy.observe(core.PolicyTime(now), allocated()+watch.addedToFree, heapRetained()) {
+		isAskedFor.Store(true)
+	}
+	const harshInterval = second / 10
+	if core.IsHarsh && now-watch.harshTrimAt > harshInterval {
+		watch.harshTrimAt = now
 		isAskedFor.Store(true)
 	}
 }
