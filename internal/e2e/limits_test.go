@@ -94,9 +94,7 @@ func TestLeakedGoroutinesArePackedAndProfiled(t *testing.T) {
 		t.Skip("needs Go 1.27")
 	}
 	p := buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + Toolchains[1], "GOFLAGS=-ldflags=" + packEagerly})
-	// A goroutine that a signal preempts is scanned conservatively, and a stale word in its frame can
-	// then keep a channel alive. Go does not count that channel's goroutine as leaked.
-	r := runSized(p, scenario.Leaks, "GODEBUG=clobberfree=1,asyncpreemptoff=1")
+	r := runSized(p, scenario.Leaks, "GODEBUG=clobberfree=1")
 	p.equal("packed", r.Packed, 1000)
 	p.equal("wrong profiles", r.WrongProfiles, 0)
 }

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -125,7 +126,7 @@ var TraceAllocations = gauge.Define("allocfree", func() Metrics {
 })
 
 // Leaks has 1,000 goroutines leak, and be seen by a leak profile before they are packed. Then it
-// takes many more profiles while collections run, and counts those that fail to show all alike.
+// takes many more profiles while collections run, and counts those that fail to show all that they found alike.
 var Leaks = gauge.Define("leaks", func() (r struct{ Packed, WrongProfiles int }) {
 	for range 1000 {
 		go func() { <-make(chan int) }()
@@ -145,7 +146,10 @@ var Leaks = gauge.Define("leaks", func() (r struct{ Packed, WrongProfiles int })
 	for range 50 {
 		var text strings.Builder
 		must(0, profile.WriteTo(&text, 1))
-		if !strings.Contains(text.String(), "\n1000 @") {
+		// Go doesn't promise to find every leak, since a stale pointer can keep a channel alive.
+		var found, alike int
+		_, err := fmt.Sscanf(text.String(), "goroutineleak profile: total %d\n%d @", &found, &alike)
+		if err != nil || alike != found {
 			r.WrongProfiles++
 		}
 	}
