@@ -36,6 +36,18 @@ var trimBehaviours = behaviourSet{
 	"a map that has yet to fill keeps its hint": func(p pair) {
 		p.equal("bytes", runSized(p, scenario.Hinted).Shrunk, 0)
 	},
+	"a range sees a key once, though the map shrinks and is loaded again": func(p pair) {
+		r := runSized(p, scenario.Reloaded)
+		p.equal("keys seen twice", r.Twice, 0)
+		p.between("bytes shrunk", r.Shrunk, mib, 16*mib)
+	},
+	"an iterator of reflect follows its element": func(p pair) {
+		p.equal("value", runSized(p, scenario.Reflected).Value, -1)
+	},
+	"no map makes garbage that would never be collected": func(p pair) {
+		p.equal("bytes", runSized(p, scenario.DrainedOnce, "GOGC=off").Shrunk, 0)
+		p.between("with a limit", runSized(p, scenario.DrainedOnce, "GOGC=off", "GOMEMLIMIT=1GiB").Shrunk, mib, 16*mib)
+	},
 	"a range sees each NaN once while the map shrinks": func(p pair) {
 		r := runSized(p, scenario.NaNs)
 		p.equal("visited", r.Visited, 200)
@@ -64,4 +76,13 @@ func TestTrim(t *testing.T) {
 			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(trimBehaviours)
 		})
 	}
+}
+
+func TestNoMapShrinksIfTheHeapsGoalIsPastTheCgroup(t *testing.T) {
+	if testing.Short() {
+		t.Skip("is slow")
+	}
+	p := buildInCgroup(t, scenarios, 160*mib)
+	p.between("bytes with room", runSized(p, scenario.DrainedOnce).Shrunk, mib, 16*mib)
+	p.equal("bytes with none", runSized(p, scenario.DrainedOnce, "GOGC=10000").Shrunk, 0)
 }

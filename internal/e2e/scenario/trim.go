@@ -2,7 +2,9 @@ package scenario
 
 import (
 	"flag"
+	"maps"
 	"math"
+	"reflect"
 	"testing"
 	"time"
 
@@ -140,6 +142,53 @@ var NaNs = gauge.Define("nans", func() (r struct{ Visited, Shrunk int }) {
 		}
 		delete(m, key)
 	}
+	r.Shrunk = gauge.Metric("/presize/trim/maps:bytes")
+	return r
+})
+
+// Reloaded empties a map and fills it again during a range. It counts the keys that the range then
+// gives twice.
+var Reloaded = gauge.Define("reloaded", func() (r struct{ Twice, Shrunk int }) {
+	m, seen := map[int]int{}, map[int]bool{}
+	fill(m)
+	isReloaded := false
+	for key := range m {
+		if !isReloaded {
+			for key := range peakEntries {
+				delete(m, key)
+			}
+			fill(m)
+			isReloaded = true
+			continue
+		}
+		if seen[key] {
+			r.Twice++
+		}
+		seen[key] = true
+	}
+	r.Shrunk = gauge.Metric("/presize/trim/maps:bytes")
+	return r
+})
+
+// Reflected changes an element after an iterator of package reflect has found it and the map has
+// shrunk. It gives the value that the iterator then has.
+var Reflected = gauge.Define("reflected", func() (r struct{ Value int }) {
+	m := map[int]int{}
+	fill(m)
+	entry := reflect.ValueOf(m).MapRange()
+	entry.Next()
+	current := int(entry.Key().Int())
+	maps.DeleteFunc(m, func(key, _ int) bool { return key != current })
+	m[current] = -1
+	r.Value = int(entry.Value().Int())
+	return r
+})
+
+// DrainedOnce gives the bytes that a map shrinks by, in a program that never asks for a collection.
+var DrainedOnce = gauge.Define("drained-once", func() (r struct{ Shrunk int }) {
+	m := map[int]int{}
+	fill(m)
+	drain(m)
 	r.Shrunk = gauge.Metric("/presize/trim/maps:bytes")
 	return r
 })

@@ -77,6 +77,9 @@ func ReleaseUnused() {
 	limitSpare()
 }
 
+// ResidentBytes returns those of held spans. It takes no lock, so the answer may be out of date.
+func ResidentBytes() uintptr { return held.residentBytes }
+
 // WatchUnused starts the time that ReleaseUnused looks back on. It reports whether there is as
 // much as a piece to release.
 func WatchUnused() (isAny bool) {

@@ -41,19 +41,28 @@ var mapsPatch = patch.Patch{
 	Structs: []patch.Struct{{
 		Name:     "Map",
 		Fields:   "used seed dirPtr dirLen globalDepth globalShift writing tombstonePossible clearSeq",
-		Protects: "the time of a map's last shrinking is kept in the padding before clearSeq",
+		Protects: "a map's history of shrinking is kept in the padding before clearSeq",
 	}},
 	Funcs: []patch.Func{
-		{Name: "Map.Delete", Params: "*abi.MapType, unsafe.Pointer", Edits: []patch.Edit{{
-			Anchor: "idx := m.directoryIndex(hash)",
-			After:  "if " + isLarge + " { presizeTrimDeleting(typ, m, m.directoryAt(idx)) }",
-		}}},
+		{Name: "Map.Delete", Params: "*abi.MapType, unsafe.Pointer", Edits: []patch.Edit{
+			{
+				Anchor: "idx := m.directoryIndex(hash)",
+				After:  "if " + isLarge + " { presizeTrimDeleting(typ, m, m.directoryAt(idx)) }",
+			},
+			{Anchor: "rand()", Replace: "presizeTrimNextSeed(m)"},
+		}},
 		{Name: "Map.Clear", Params: "*abi.MapType", Edits: []patch.Edit{
 			{Anchor: "m.used = 0", Before: "if " + isLarge + " { presizeTrimCleared(typ, m) }"},
+			{Anchor: "rand()", Replace: "presizeTrimNextSeed(m)"},
 		}},
 		{
 			Name: "table.rehash", Params: "*abi.MapType, *Map",
-			Prologue: "if " + isLarge + " { presizeTrimGrowing(m, t) }",
+			Prologue: "if presizeTrimHasShrunk(m) && presizeTrimRegrow(typ, m, t) { return }",
+		},
+		{
+			Name: "Iter.Elem",
+			Prologue: "if it.elem != nil && it.tab != nil && it.tab.index == -1 && presizeTrimHasShrunk(it.m) { " +
+				"return presizeTrimMovedElement(it) }",
 		},
 		{Name: "table.grow", Params: "*abi.MapType, *Map, uint16", Edits: []patch.Edit{
 			{Anchor: "newTable := newTable(typ, uint64(newCapacity), t.index, t.localDepth)", Protects: growCanShrink},

@@ -18,8 +18,9 @@ var FewestTables int
 
 // Init runs once, before the first goroutine.
 func Init() {
-	// A map gets so many from about 3,600 elements. A smaller one has too little to give.
-	const usual, never = 8, 1<<31 - 1
+	// A map gets so many from about 14,000 elements. A smaller one has little to give, and is
+	// likelier to be dropped soon, which would waste the work.
+	const usual, never = 32, 1<<31 - 1
 	switch {
 	case !core.Config.Trim || core.WordSize != 8:
 		FewestTables = never
@@ -29,11 +30,6 @@ func Init() {
 		FewestTables = usual
 	}
 }
-
-// A map remembers the second in which it last shrank, or 0 if it has not, or that it is reused.
-const reused = ^uint32(0)
-
-func currentSecond() uint32 { return uint32(core.PolicyTime(nanotime())/second) + 1 }
 
 // measuring counts the calls of testing.AllocsPerRun that are under way. That warms a function up
 // with one run, and a map takes two to show that it is reused. So none shrinks meanwhile, and the
@@ -48,33 +44,52 @@ func CountMeasuring(delta int32) { measuring.Add(delta) }
 // MayShrink reports whether a sparse map may.
 //
 //go:linkname MayShrink
-func MayShrink(shrunkAt *uint32, directory unsafe.Pointer) bool {
+func MayShrink(h *history, depth uint8, directory unsafe.Pointer) bool {
+	if h.isReused(depth) && !core.IsHarsh || measuring.Load() != 0 {
+		return false
+	}
 	// The ledger takes it that all the tables of a map in it are of one size.
-	return *shrunkAt != reused && measuring.Load() == 0 && !containers.IsMapInLedger(directory)
+	return !containers.IsMapInLedger(directory) && hasRoomForGarbage()
+}
+
+// hasRoomForGarbage reports whether the heap can be let grow to its goal. A program that makes no
+// garbage of its own may count on never getting there.
+func hasRoomForGarbage() bool {
+	const noGoal = 1 << 60
+	goal := gcController.heapGoal()
+	if goal >= noGoal {
+		// Such a program may still collect at moments of its own choosing.
+		return memstats.numforcedgc != 0 && core.CgroupLimit == core.NoLimit
+	}
+	mapped := gcController.mappedReady.Load()
+	return goal+mapped-min(heapRetained(), mapped) <= core.CgroupLimit
 }
 
 // givenUp is the bytes of tables that have become garbage by shrinking.
 var givenUp atomic.Int64
 
-// Shrank is told that a map has given up some bytes.
+// Shrank is told that a map with some elements has given up some bytes.
 //
 //go:linkname Shrank
-func Shrank(shrunkAt *uint32, bytes uintptr) {
-	*shrunkAt = currentSecond()
+func Shrank(h *history, elements uint64, bytes uintptr) {
+	*h = shrunkAt(mapTime(), elements)
 	givenUp.Add(int64(bytes))
 	observe.Count(observe.MapBytes, int64(bytes))
 }
 
-// Regrows is told that a table is growing. A map that stayed small for long has gained by shrinking,
-// and may do so after its next peak too.
+// Regrows is told that a table which has shrunk is growing, and reports whether its map is reused.
 //
 //go:linkname Regrows
-func Regrows(shrunkAt *uint32) {
-	switch {
-	case *shrunkAt == 0 || *shrunkAt == reused:
-	case currentSecond()-*shrunkAt < longestPeriod/second && !core.IsHarsh:
-		*shrunkAt = reused
-	default:
-		*shrunkAt = 0
+func Regrows(h *history, depth uint8, elements uint64) (isReused bool) {
+	*h = h.afterGrowth(mapTime(), depth, elements)
+	return h.isReused(depth)
+}
+
+// mapTime stands still under GOGC=off. So there a map that ever grows again is reused, and its
+// garbage can't pile up.
+func mapTime() int64 {
+	if gcController.gcPercent.Load() < 0 {
+		return 0
 	}
+	return core.PolicyTime(nanotime())
 }

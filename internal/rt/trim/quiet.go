@@ -4,16 +4,25 @@ import (
 	"sync/atomic"
 
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/dangling"
 	"github.com/presize-dev/presize/internal/rt/observe"
 )
 
-// watch belongs to sysmon.
+// watch belongs to sysmon, but to the helper while a trim is asked for.
 var watch struct {
 	policy      policy
 	harshTrimAt int64
 
-	// Stacks that are freed, and garbage that one of Go's own collections finds, add to free memory.
-	free, addedToFree uint64
+	live, freeStacks uint64 // when they were last read
+	letGo            uint64 // all that the first has fallen by, and the second has risen by
+}
+
+// newlyLetGo returns the bytes that the program has stopped using since the last call.
+func newlyLetGo() (bytes uint64) {
+	live, freeStacks := gcController.heapMarked, uint64(dangling.ResidentBytes())
+	bytes = watch.live - min(live, watch.live) + freeStacks - min(watch.freeStacks, freeStacks)
+	watch.live, watch.freeStacks = live, freeStacks
+	return bytes
 }
 
 // isAskedFor is set by sysmon, and cleared by the helper once it has trimmed.
@@ -27,20 +36,16 @@ func allocated() uint64 { return gcController.totalAlloc.Load() + uint64(givenUp
 
 // look runs on sysmon.
 func look(now int64) {
-	free := gcController.heapFree.load()
-	added := free - min(free, watch.free)
-	watch.free = free
-	// What a trim frees must not count towards the next.
 	if isAskedFor.Load() {
 		return
 	}
-	watch.addedToFree += added
-	if watch.policy.observe(core.PolicyTime(now), allocated()+watch.addedToFree, heapRetained()) {
-		isAskedFor.Store(true)
-	}
+	watch.letGo += newlyLetGo()
+	isDue := watch.policy.observe(core.PolicyTime(now), allocated()+watch.letGo, heapRetained())
 	const harshInterval = second / 10
 	if core.IsHarsh && now-watch.harshTrimAt > harshInterval {
-		watch.harshTrimAt = now
+		watch.harshTrimAt, isDue = now, true
+	}
+	if isDue {
 		isAskedFor.Store(true)
 	}
 }
@@ -82,6 +87,8 @@ func Help() {
 		collect()
 	}
 	releaseFreeMemory()
+	// What this trim has found must not count towards the next.
+	newlyLetGo()
 	observe.Trims.Add(1)
 	isAskedFor.Store(false)
 }

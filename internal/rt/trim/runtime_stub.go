@@ -12,12 +12,16 @@ type gcTrigger struct {
 const gcTriggerTime = 1
 
 var (
-	work struct{ cycles atomic.Uint32 }
+	work     struct{ cycles atomic.Uint32 }
+	memstats struct{ numforcedgc uint32 }
 
 	gcController struct {
-		gcPercent  atomic.Int32
-		totalAlloc atomic.Uint64
-		heapFree   struct{ load func() uint64 }
+		gcPercent   atomic.Int32
+		totalAlloc  atomic.Uint64
+		mappedReady atomic.Uint64
+		heapMarked  uint64
+		heapGoal    func() uint64
+		heapFree    struct{ load func() uint64 }
 	}
 
 	mheap_ struct {

@@ -13,8 +13,18 @@ type (
 		used              uint64
 		dirPtr            unsafe.Pointer
 		dirLen            int
+		seed              uintptr
+		globalDepth       uint8
 		tombstonePossible bool
+		getWithKey        func(typ *mapType, key unsafe.Pointer) (foundKey, elem unsafe.Pointer, ok bool)
 		directoryAt       func(uintptr) *table
+	}
+
+	// Iter is an iterator of a map.
+	Iter struct {
+		key, elem unsafe.Pointer
+		typ       *mapType
+		m         *Map
 	}
 
 	table struct {
@@ -25,3 +35,5 @@ type (
 	// The patch of package containers declares this as abi.MapType.
 	mapType struct{ GroupSize uintptr }
 )
+
+var rand func() uint64
