@@ -1,146 +1,162 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"net"
-	"os/exec"
+	"slices"
+	"strings"
 	"time"
-
-	"github.com/presize-dev/presize/internal/compare"
 )
 
-const mib = 1 << 20
+// These names choose a whole table. Each row has a name of its own too.
+const idleMemoryTable, idleCostsTable = "idle", "idlecosts"
 
-// An idleRow is one figure of one kind of idle work.
-type idleRow struct {
-	title, figure string
-	unit          float64
+func idleNames() []string {
+	names := []string{idleMemoryTable, idleCostsTable, refillName}
+	for _, load := range slices.Concat(idleServers, idleProcesses, restingLoads, chatLoads) {
+		names = append(names, load.name)
+	}
+	for _, w := range wakings {
+		names = append(names, w.name)
+	}
+	return names
 }
 
-// A measurement returns the figures of one binary.
-type measurement func(binary string) (map[string]float64, error)
+// A figure is one row that a load has in a table.
+type figure struct {
+	title string
+	of    func(reading) float64
+}
 
-func printIdle(b *builder) error {
-	bin, err := b.build("idlework")
+var (
+	residentMiB  = figure{"resident MiB", func(r reading) float64 { return r.resident / mib }}
+	residentEach = figure{"resident KiB each", func(r reading) float64 { return r.kibEach(r.anonymous) }}
+	heapEach     = figure{"KiB of Go's heap each", func(r reading) float64 { return r.kibEach(r.heap) }}
+	cpuShare     = figure{"% of one CPU", func(r reading) float64 { return 100 * r.cpuShare() }}
+	switches     = figure{"context switches", func(r reading) float64 { return float64(r.switches) }}
+)
+
+func (r reading) cpuShare() float64 { return r.cpu.Seconds() / r.load.window.Seconds() }
+
+func (r reading) kibEach(bytes float64) float64 { return bytes / kib / float64(r.load.count) }
+
+// idleServers are watched for a whole number of pings, and before Go's own collection after two minutes.
+var idleServers = []idleLoad{
+	{
+		name: "websocket", title: "5,000 gorilla/websocket connections, pinged every 20 s",
+		program: networkProgram, args: "-ping 20s serve-websocket", clients: "dial-websocket", count: 5000,
+		window: 40 * time.Second, figures: []figure{residentEach},
+	},
+	{
+		name: "centrifuge", title: "centrifuge, 10,000 connections, pinged every 25 s",
+		program: centrifugeProgram, clients: "dial-centrifuge", count: 10_000,
+		window: 50 * time.Second, figures: []figure{residentMiB},
+	},
+	{
+		name: "tunnel", title: "A tunnel's 3,000 idle connections",
+		program: networkProgram, args: "serve-tunnel", upstream: "serve-http", clients: "dial-http", count: 3000,
+		window: 30 * time.Second, settings: "buffers=1", figures: []figure{residentEach, heapEach},
+	},
+	{
+		name: "https", title: "3,000 idle HTTPS connections",
+		program: networkProgram, args: "serve-https", clients: "dial-https", count: 3000,
+		window: 30 * time.Second, settings: "buffers=1", figures: []figure{residentEach, heapEach},
+	},
+}
+
+// idleProcesses run apart from the servers, whose pings and handshakes would disturb their CPU time.
+var idleProcesses = []idleLoad{
+	{
+		name: "heartbeat", title: "40,000 goroutines that each wake every 25 s",
+		program: aloneProgram, args: "heartbeat", count: 40_000,
+		window: 45 * time.Second, figures: []figure{residentMiB, cpuShare},
+	},
+	{
+		name: "mapdeletes", title: "A map of a million entries, cut to a thousand",
+		program: aloneProgram, args: "mapdeletes", count: 1_000_000,
+		window: 30 * time.Second, figures: []figure{residentMiB},
+	},
+	{
+		// The window is short so that memory which comes back late does not count.
+		name: "burst", title: "30 s after a burst of 300 requests",
+		program: aloneProgram, args: "burst", count: 300,
+		window: 2 * time.Second, figures: []figure{residentMiB},
+	},
+}
+
+func printIdleMemory(b *builder) error {
+	t := idleTable{name: idleMemoryTable, columns: []string{
+		"Left alone", "Stock", "Same binary", "presize", "Ratio", "CPU seconds of the three", "Minor faults",
+	}}
+	for _, loads := range [][]idleLoad{idleServers, idleProcesses} {
+		if err := t.printLoads(b, loads, usageCells); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func usageCells(stock, control, sized reading) []string {
+	return []string{
+		fmt.Sprintf("%.2f, %.2f, %.2f", stock.cpu.Seconds(), control.cpu.Seconds(), sized.cpu.Seconds()),
+		fmt.Sprintf("%d, %d, %d", stock.minorFaults, control.minorFaults, sized.minorFaults),
+	}
+}
+
+// An idleTable prints its heading with its first row, so that it is silent if no row is wanted.
+type idleTable struct {
+	name    string
+	columns []string
+	begun   bool
+}
+
+func (t *idleTable) wants(row string) bool { return wanted(t.name) || wanted(row) }
+
+// printLoads watches the wanted loads together. If there is a function for more cells, they end each row.
+func (t *idleTable) printLoads(b *builder, loads []idleLoad, more func(stock, control, sized reading) []string) error {
+	loads = slices.DeleteFunc(slices.Clone(loads), func(l idleLoad) bool { return !t.wants(l.name) })
+	readings, err := watchTogether(b, loads)
 	if err != nil {
 		return err
 	}
-	alone := func(args ...string) measurement {
-		return func(binary string) (map[string]float64, error) { return figuresOf(nil, binary, args...) }
-	}
-	served := func(client string) measurement {
-		return func(binary string) (map[string]float64, error) { return serve(b.ctx, binary, bin.stock, client) }
-	}
-	fmt.Print("\n| Memory | Stock | Same binary | presize | Ratio |\n|---|---|---|---|---|\n")
-	for _, work := range []struct {
-		measure measurement
-		rows    []idleRow
-	}{
-		{alone("-n", "200000", "select"), []idleRow{
-			{"200,000 goroutines decode JSON, then wait in a `select`: bytes of stack each", "stack", 1},
-			{"The same, resident MiB", "resident", mib},
-		}},
-		{alone("-n", "1000000", "sleep"), []idleRow{
-			{"A million in `time.Sleep`, arriving over ten seconds: peak resident MiB", peakResident, mib},
-		}},
-		{served("echo"), []idleRow{
-			{"4,000 idle WebSocket connections with a reader and a writer: bytes of stack each", "stack", 1},
-		}},
-		{served("churn"), []idleRow{{"The same, after a tenth were replaced a hundred times", "stack", 1}}},
-	} {
-		stock, stockErr := work.measure(bin.stock)
-		control, controlErr := work.measure(bin.stock)
-		sized, sizedErr := work.measure(bin.sized)
-		if err := errors.Join(stockErr, controlErr, sizedErr); err != nil {
-			return err
-		}
-		for _, r := range work.rows {
-			fmt.Printf("| %s | %.0f | %.0f | %.0f | %.2f |\n", r.title, stock[r.figure]/r.unit,
-				control[r.figure]/r.unit, sized[r.figure]/r.unit, sized[r.figure]/stock[r.figure])
+	for i, load := range loads {
+		stock, control, title := readings[i][0], readings[i][1], load.title
+		for j, sized := range readings[i][2:] {
+			if j > 0 {
+				title += ", with `" + load.settings + "`"
+			}
+			for _, f := range load.figures {
+				cells := comparedCells(f.of(stock), f.of(control), f.of(sized))
+				if more != nil {
+					cells = append(cells, more(stock, control, sized)...)
+				}
+				t.printRow(title+": "+f.title, cells)
+			}
 		}
 	}
 	return nil
 }
 
-// serve runs a server until a client has done its work, and returns the client's figures.
-func serve(ctx context.Context, server, client, work string) (map[string]float64, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
+func (t *idleTable) printRow(title string, cells []string) {
+	if !t.begun {
+		fmt.Printf("\n| %s |\n|%s\n", strings.Join(t.columns, " | "), strings.Repeat("---|", len(t.columns)))
+		t.begun = true
 	}
-	addr := listener.Addr().String()
-	if err := listener.Close(); err != nil {
-		return nil, err
-	}
-	ctx, stop := context.WithCancel(ctx)
-	cmd := exec.CommandContext(ctx, server, "-addr", addr, "serve")
-	cmd.Env = append(cmd.Environ(), "PRESIZE=")
-	defer func() {
-		stop()
-		_ = cmd.Wait() // it has just been killed
-	}()
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	for range 100 {
-		if conn, err := net.Dial("tcp", addr); err == nil {
-			_ = conn.Close()
-			break
-		}
-		time.Sleep(50 * time.Millisecond)
-	}
-	return figuresOf(nil, client, "-addr", addr, work)
+	fmt.Printf("| %s | %s |\n", title, strings.Join(cells, " | "))
 }
 
-// peakResident is the figure that figuresOf adds to a program's own.
-const peakResident = "peak resident"
-
-// figuresOf runs a program that prints its figures as JSON.
-func figuresOf(env []string, binary string, args ...string) (figures map[string]float64, err error) {
-	cmd := command(env, append([]string{binary}, args...)...)
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%v: %w", cmd, err)
+// comparedCells are the three arms and the ratio, which is empty if stock's figure is zero.
+func comparedCells(stock, control, sized float64) []string {
+	cells := []string{threeDigits(stock), threeDigits(control), threeDigits(sized), ""}
+	if stock != 0 {
+		cells[3] = fmt.Sprintf("%.2f", sized/stock)
 	}
-	if err := json.Unmarshal(out, &figures); err != nil {
-		return nil, err
-	}
-	figures[peakResident] = peakMemory(cmd.ProcessState)
-	return figures, nil
+	return cells
 }
 
-// idleLoads are the clients' arguments, for a server of 4,000 WebSocket connections.
-var idleLoads = []struct{ name, title, args string }{
-	{"echoes", "Connecting, sleeping, and ten more echoes each", "echo"},
-	{"every2s", "A message every 2 s, and a collection twice a second", "-period 2s chat"},
-	{"every5s", "Every 5 s", "-period 5s chat"},
-	{"every30s", "Every 30 s", "-period 30s chat"},
-}
-
-func printIdleCPU(b *builder) error {
-	heading := "\n| The server's CPU time | presize | Same binary |\n|---|---|---|\n"
-	for _, load := range idleLoads {
-		if !wanted(load.name) {
-			continue
-		}
-		bin, err := b.build("idlework")
-		if err != nil {
-			return err
-		}
-		setup := setupFor(bin, "serve", 4000, 1)
-		setup.Args = []string{"-addr", "{addr}", "serve"}
-		setup.Load = fmt.Sprintf("'%s' -addr {addr} %s", bin.stock, load.args)
-		setup.Rounds = compare.FewestRounds
-		arms, err := b.compare(setup)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("%s| %s | %s | %s |\n",
-			heading, load.title, withInterval(arms[compare.Presize]), withInterval(arms[compare.Control]))
-		heading = ""
+// threeDigits rounds a figure, but never writes a large one with an exponent.
+func threeDigits(x float64) string {
+	if x >= 100 {
+		return fmt.Sprintf("%.0f", x)
 	}
-	return nil
+	return fmt.Sprintf("%.3g", x)
 }

@@ -3,7 +3,7 @@
 //
 //	go -C bench run . [-rounds N] [-cpus 1,2] [NAME...]
 //
-// A NAME is one of rows, idleLoads or otherTables.
+// A NAME is one of rows, otherTables or idleNames.
 package main
 
 import (
@@ -23,6 +23,8 @@ import (
 	"github.com/presize-dev/presize/internal/compare"
 )
 
+const kib, mib = 1 << 10, 1 << 20
+
 var (
 	rounds  = flag.Int("rounds", 9, "rounds of each measurement")
 	cpuList = flag.String("cpus", "1,2", "numbers of CPUs to measure on")
@@ -34,7 +36,6 @@ var otherTables = []struct {
 }{
 	{"copying", printCopying},
 	{"memory", printMemory},
-	{"idle", printIdle},
 	{"containers", printContainers},
 	{"rows", printRows},
 	{"mixes", printMixes},
@@ -77,9 +78,7 @@ func checkArguments() (cpus []int, err error) {
 	for _, row := range rows {
 		names = append(names, row.name)
 	}
-	for _, load := range idleLoads {
-		names = append(names, load.name)
-	}
+	names = append(names, idleNames()...)
 	for _, table := range otherTables {
 		names = append(names, table.name)
 	}
@@ -112,7 +111,10 @@ func run(cpus []int) (err error) {
 			return err
 		}
 	}
-	if err := printIdleCPU(b); err != nil {
+	if err := printIdleMemory(b); err != nil {
+		return err
+	}
+	if err := printIdleCosts(b); err != nil {
 		return err
 	}
 	for _, table := range otherTables {

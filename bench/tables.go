@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -70,11 +71,15 @@ func printMemory(b *builder) error {
 		for _, arm := range []struct{ binary, settings string }{
 			{bin.stock, ""}, {bin.sized, ""}, {bin.sized, smallMinimum}, {bin.sized, largeMinimum},
 		} {
-			figures, err := figuresOf([]string{"PRESIZE=" + arm.settings}, arm.binary, scenario.name)
+			out, err := output([]string{"PRESIZE=" + arm.settings}, arm.binary, scenario.name)
 			if err != nil {
 				return err
 			}
-			fmt.Printf(" | %.1f", figures["Peak"]/mib)
+			var figures struct{ Peak float64 }
+			if err := json.Unmarshal(out, &figures); err != nil {
+				return fmt.Errorf("the figures of %s: %w", scenario.name, err)
+			}
+			fmt.Printf(" | %.1f", figures.Peak/mib)
 		}
 		fmt.Println(" |")
 	}

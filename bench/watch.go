@@ -1,0 +1,180 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/presize-dev/presize/internal/compare"
+)
+
+// The programs of idlework.
+const (
+	aloneProgram      = "idlework/alone"
+	networkProgram    = "idlework/network"
+	centrifugeProgram = "idlework/centrifuge"
+)
+
+// settling is the time within which presize promises to give memory back.
+const settling = 30 * time.Second
+
+// An idleLoad is a process that is set up, left alone to settle, and then watched from outside.
+type idleLoad struct {
+	name, title   string
+	program, args string
+	count         int // goroutines, entries or connections
+
+	// These are arguments of networkProgram, if the load needs it. It is always stock's build.
+	upstream, clients string
+
+	window   time.Duration // for which it is watched
+	settings string        // for a second arm of presize, if any
+	figures  []figure
+}
+
+// A reading is what was seen of one arm of a load. Of a server's anonymous memory and heap,
+// it has only what was added since before the first client came.
+type reading struct {
+	load                idleLoad
+	resident, anonymous float64 // the mean bytes over the window
+	heap                float64 // the bytes in use at its end, by Go's own count
+	usage                       // over the window
+}
+
+// armsOf returns stock, stock again and presize, in the order of a table's columns.
+func armsOf(bin binaries) []compare.Arm {
+	return []compare.Arm{
+		{Name: compare.Stock, Binary: bin.stock},
+		{Name: compare.Control, Binary: bin.stock},
+		{Name: compare.Presize, Binary: bin.sized},
+	}
+}
+
+// watchTogether runs every arm of every load at the same time, and returns the readings of each load.
+func watchTogether(b *builder, loads []idleLoad) ([][]reading, error) {
+	// Nothing may build while anything is measured.
+	arms := make([][]compare.Arm, len(loads))
+	var network binaries
+	for i, load := range loads {
+		bin, err := b.build(load.program)
+		if err == nil && load.clients != "" {
+			network, err = b.build(networkProgram)
+		}
+		if err != nil {
+			return nil, err
+		}
+		arms[i] = armsOf(bin)
+		if load.settings != "" {
+			arms[i] = append(arms[i], compare.Arm{Name: load.settings, Binary: bin.sized, Settings: load.settings})
+		}
+	}
+	group, ctx := errgroup.WithContext(b.ctx)
+	readings := make([][]reading, len(loads))
+	for i, load := range loads {
+		readings[i] = make([]reading, len(arms[i]))
+		for j, arm := range arms[i] {
+			group.Go(func() (err error) {
+				readings[i][j], err = load.run(ctx, arm, compare.Arm{Binary: network.stock}, settling)
+				if err != nil {
+					return fmt.Errorf("%s, %s: %w", load.name, arm.Name, err)
+				}
+				return nil
+			})
+		}
+	}
+	return readings, group.Wait()
+}
+
+// run sets one arm up, with peers of its own, and watches it once it has had time to settle.
+func (l idleLoad) run(ctx context.Context, arm, peer compare.Arm, settle time.Duration) (reading, error) {
+	args := strings.Fields(l.args)
+	if l.upstream != "" {
+		upstream, err := startChild(ctx, peer, l.upstream)
+		if err != nil {
+			return reading{}, err
+		}
+		defer upstream.stop()
+		args = slices.Concat(portFlag(upstream), args)
+	}
+	count := []string{"-n", strconv.Itoa(l.count)}
+	if l.clients == "" {
+		args = slices.Concat(count, args)
+	}
+	subject, err := startChild(ctx, arm, args...)
+	if err != nil {
+		return reading{}, err
+	}
+	defer subject.stop()
+	if l.clients == "" {
+		return l.watch(ctx, subject, settle)
+	}
+
+	heapBefore, heapErr := subject.ask()
+	before, residencyErr := subject.residency()
+	if err := errors.Join(heapErr, residencyErr); err != nil {
+		return reading{}, err
+	}
+	clients, err := startChild(ctx, peer, slices.Concat(count, portFlag(subject), strings.Fields(l.clients))...)
+	if err != nil {
+		return reading{}, err
+	}
+	defer clients.stop()
+	r, err := l.watch(ctx, subject, settle)
+	if err != nil {
+		return r, err
+	}
+	r.anonymous -= before.anonymous
+	r.heap -= heapBefore
+	// The clients answer only if every connection still works.
+	_, err = clients.ask()
+	return r, err
+}
+
+func portFlag(server *child) []string { return []string{"-port", strconv.Itoa(server.port)} }
+
+// watch samples resident memory each second. It asks nothing of the process until the window is over.
+func (l idleLoad) watch(ctx context.Context, subject *child, settle time.Duration) (reading, error) {
+	r := reading{load: l}
+	opens := time.Now().Add(settle)
+	if err := sleepUntil(ctx, opens); err != nil {
+		return r, err
+	}
+	before, err := subject.usage()
+	if err != nil {
+		return r, err
+	}
+	samples := int(l.window/time.Second) + 1
+	for i := range samples {
+		if err := sleepUntil(ctx, opens.Add(time.Duration(i)*time.Second)); err != nil {
+			return r, err
+		}
+		now, err := subject.residency()
+		if err != nil {
+			return r, err
+		}
+		r.resident += now.all / float64(samples)
+		r.anonymous += now.anonymous / float64(samples)
+	}
+	after, err := subject.usage()
+	if err != nil {
+		return r, err
+	}
+	r.usage = after.since(before)
+	r.heap, err = subject.ask()
+	return r, err
+}
+
+func sleepUntil(ctx context.Context, moment time.Time) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(time.Until(moment)):
+		return nil
+	}
+}
