@@ -160,7 +160,10 @@ func TestStacksOn386(t *testing.T) {
 			stock, sized := runBoth(p, scenario.SmallSizesInTurn)
 			p.between("bytes of addresses", sized.Addresses, 400*mib, stock.Addresses+768*mib)
 		},
-		"below that, they are held all the same": func(p pair) {
+		"packing frees no stack that can't be held": func(p pair) {
+			p.equal("intact", runSized(p, scenario.HiddenInLargeStacks).Intact, 200)
+		},
+		"small ones are held among large ones": func(p pair) {
 			p.equal("intact", runSized(p, scenario.HiddenWhenCrowded).Intact, 3000)
 		},
 	})

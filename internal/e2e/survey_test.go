@@ -29,14 +29,18 @@ var surveyBehaviours = behaviourSet{
 		r := runSized(p, scenario.Pinged, "GOMAXPROCS=1")
 		p.between("the rise in bytes of stacks", r.Rise, -mib, mib)
 		p.equal("packed", r.Packed, 5000)
-		// That is the long sleep, and the three that it earns.
-		p.equal("wakings from a slot", r.Unpacked, 4*5000)
+		// That is the long sleep, and the seven that it earns.
+		p.equal("wakings from a slot", r.Unpacked, 8*5000)
 		p.equal("packed when busy", r.PackedWhenBusy, 0)
 	},
 	"a wait at another place is not packed at once": func(p pair) {
 		r := runSized(p, scenario.Elsewhere)
 		p.equal("packed at first", r.Before, 100)
 		p.equal("packed in the next wait", r.After, 0)
+	},
+	"packing takes no more spans where none can be freed": func(p pair) {
+		r := runSized(p, scenario.Pinned, "GOMAXPROCS=1", "PRESIZE=budget=0")
+		p.between("bytes asleep", r.Asleep, 0, r.Awake+64*kib)
 	},
 	"sparse stacks are tidied": func(p pair) {
 		p.between("bytes each", runSized(p, scenario.MostLeave, "GOMAXPROCS=1").BytesEach, 0, kib)

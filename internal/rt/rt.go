@@ -13,10 +13,14 @@
 // name gets a prefix there, so stacks.Start is presizeStacksStart, and core.Init
 // is presizeInit. A subfolder is added in the same way to another package.
 //
-// A feature imports core, and observe to tell it of events. Beyond that, survey calls packing, buffers
-// and dangling, packing calls stacks, and trim calls containers and dangling. Those that act on the
-// same stacks also rely on each other's hooks and on their order. docs/safety.md states those
-// invariants, and why each feature is safe.
+// A feature imports core, and observe to tell it of events. Beyond that, there are only these calls:
+//
+//	survey   to packing, buffers and dangling
+//	packing  to stacks and dangling
+//	trim     to containers and dangling
+//
+// Those that act on the same stacks also rely on each other's hooks and on their order.
+// docs/safety.md states those invariants, and why each feature is safe.
 package rt
 
 import (

@@ -64,8 +64,8 @@ func TestFeaturesImportOnlyWhatIsListed(t *testing.T) {
 	}
 	// These are all the calls from one feature to another, and the package comment lists them too.
 	calls := map[string][]string{
-		"survey": {"packing", "buffers", "dangling"}, "packing": {"stacks"}, "trim": {"containers", "dangling"},
-		"buffers": {"buffers/notes"},
+		"survey": {"packing", "buffers", "dangling"}, "packing": {"stacks", "dangling"},
+		"trim": {"containers", "dangling"}, "buffers": {"buffers/notes"},
 	}
 	entries := entryPoints(t)
 	for _, feature := range Features("linux") {

@@ -208,6 +208,29 @@ var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() (r HiddenResult) {
 	return r
 })
 
+// HiddenInLargeStacks has 200 goroutines store their Builders on the heap, and sleep on stacks of 2 MiB.
+// That is more than can be held on 32 bits.
+var HiddenInLargeStacks = gauge.Define("hidden-large", func() (r HiddenResult) {
+	debug.SetGCPercent(-1)
+	labels := make([]strings.Builder, 200)
+	for id := range labels {
+		go func() {
+			gauge.Descend(1500, nil)
+			labels[id] = join(strconv.AppendInt(nil, int64(id), 10))
+			select {}
+		}()
+		gauge.AwaitOthers()
+	}
+	gauge.SleepFor(time.Second)
+	collectAmongGarbage()
+	for id := range labels {
+		if isLabel(&labels[id], id) {
+			r.Intact++
+		}
+	}
+	return r
+})
+
 // hiddenAddress returns what a Builder remembers as its own address.
 func hiddenAddress(b *strings.Builder) uintptr { return *(*uintptr)(unsafe.Pointer(b)) }
 

@@ -135,3 +135,24 @@ var Quiet = gauge.Define("quiet", func() (r struct{ OfFew, OfMany, Collections i
 	r.OfMany, r.Collections = packedNow(), gauge.Collections()
 	return r
 })
+
+// Pinned has sleepers of 8 KiB, and a goroutine that can't be packed in each of their spans. It gives
+// the bytes of stacks before and during their sleep.
+var Pinned = gauge.Define("pinned", func() (r struct{ Awake, Asleep int }) {
+	debug.SetGCPercent(-1)
+	for i := range 8000 {
+		go func() {
+			if i%4 == 0 {
+				gauge.Descend(5, func() { select {} })
+			}
+			gauge.Descend(5, nil)
+			select {}
+		}()
+		runtime.Gosched()
+	}
+	gauge.AwaitOthers()
+	r.Awake = gauge.StackBytes()
+	gauge.SleepFor(time.Second)
+	r.Asleep = gauge.StackBytes()
+	return r
+})

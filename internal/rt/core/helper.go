@@ -17,6 +17,10 @@ func WakeHelper() {
 	unlock(&forcegc.lock)
 }
 
+// CollectIfDue starts a timed collection if it is time. The helper must call it now and then in any
+// long work, which other goroutines can draw out without limit.
+func CollectIfDue() { gcStart(gcTrigger{kind: gcTriggerTime, now: nanotime()}) }
+
 // SleepUntil shortens a sleep of sysmon so that it ends by a time, if that is not zero.
 func SleepUntil(nanos, now, due int64) int64 {
 	if due == 0 {

@@ -18,10 +18,11 @@ type (
 		presizeAnnex    NarrowAnnex
 	}
 
-	sudog struct{ g *g }
-	gList struct{ push func(*g) }
-	mutex struct{}
-	note  struct{}
+	sudog     struct{ g *g }
+	gcTrigger struct{ kind, now int64 }
+	gList     struct{ push func(*g) }
+	mutex     struct{}
+	note      struct{}
 
 	m struct {
 		throwing          uint32
@@ -31,6 +32,7 @@ type (
 )
 
 const (
+	gcTriggerTime               = 1
 	_NumStackOrders, fixedStack = 4, 2048
 	_Gwaiting, _Gleaked, _Gscan = 4, 10, 0x1000
 )
@@ -63,6 +65,8 @@ var (
 		sysmonnote note
 	}
 
+	gcStart      func(gcTrigger)
+	nanotime     func() int64
 	lock, unlock func(*mutex)
 	injectglist  func(*gList)
 	notewakeup   func(*note)

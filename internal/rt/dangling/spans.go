@@ -127,21 +127,28 @@ func FreeSpan(span *mspan) {
 	unlock(&held.lock)
 }
 
+// On 32 bits, once many addresses are held, a collection is asked for, which ends the holding safely.
+// If none has come by the most, to run out of addresses is likelier than a hidden pointer.
+const manyAddresses, mostAddresses = 256 << 20, 768 << 20
+
+// CanHold reports whether a stack of some bytes would be held if it were freed now. Packing must not
+// free one otherwise, since stock Go would have kept it. This leaves room for others to free theirs.
+func CanHold(bytes uintptr) bool {
+	return core.WordSize == 8 || held.bytes.Load()+bytes <= manyAddresses*3/4
+}
+
 // hasAddressesFor reports whether a span can be held without taking too much of a 32-bit address
 // space. The heap never unmaps what it has grown by, so that would be lost to C and to mapped files too.
 func hasAddressesFor(span *mspan) bool {
-	// Past the first, a collection is asked for, which ends the holding safely. Past the second, none
-	// has come in time, and to run out of addresses is likelier than a hidden pointer.
-	const many, most = 256 << 20, 768 << 20
 	bytes := held.bytes.Load() + sizeOf(span)
-	if core.WordSize == 8 || bytes <= many {
+	if core.WordSize == 8 || bytes <= manyAddresses {
 		return true
 	}
 	if hasStockSize(span) {
 		return false
 	}
 	core.CollectWithin(1)
-	return bytes <= most
+	return bytes <= mostAddresses
 }
 
 // hasStockSize reports whether a span is of one stack, which is larger than any that presize

@@ -12,7 +12,7 @@
 //	tick          The time at which its wait began, in coarse steps.
 //	stock size    The stack that stock Go would have for a sleeper now. Each collection
 //	              halves it as Go would, and the sleeper wakes on a stack of that size.
-//	final size    The stock size once that halving has come to an end.
+//	final size    The stock size once that halving has come to an end. Recordings count from it.
 //	shared stack  An ordinary stack from the runtime's pool, which holds several sleepers.
 //	              It is open while a P is still giving out its slots.
 //	slot          One sleeper's part of it.
@@ -39,8 +39,9 @@
 //	    | bytes in use       |  whoever takes this to zero frees the stack
 //	lo  +--------------------+
 //
-// A shared stack is never larger than the final size of any sleeper in it. So even with
-// one sleeper left, it takes no more than stock Go would, in whatever order they wake.
+// A shared stack is never larger than the stock size of any sleeper in it, and a collection that
+// halves that size moves the sleeper. So even with one sleeper left, a shared stack takes no more
+// than stock Go would, in whatever order they wake.
 // Collections and surveys tidy the sparse ones. What is saved is owed, so under a
 // memory limit the heap does not take it.
 //

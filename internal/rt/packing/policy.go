@@ -7,14 +7,12 @@ const (
 	// moves in steps.
 	firstDelay = second * 9 / 10
 
-	// Each step of backoff multiplies the delay by this, so that two steps reach longSleep.
+	// Each step of backoff multiplies the delay by this, so that two steps pass longSleep.
+	// The backoff therefore never goes higher.
 	backoffFactor = 3
 
-	// A sleep is long if it lasts for this many delays. A shorter one saves little for its two moves.
-	longSleep = 8
-
-	// With this backoff the delay is itself a long sleep, so the backoff never goes higher.
-	largestBackoff = 2
+	// A shorter sleep saves little for its two moves. A ping every ten seconds leaves a longer one.
+	longSleep = 8 * firstDelay
 
 	// A slot has this much below the stack pointer, for the frame pointer that arm64
 	// saves there. It is also the alignment of a stack on every system.
@@ -35,14 +33,12 @@ func delay(backoff uint8) int64 {
 
 // backoffAfter returns a packed goroutine's backoff when it wakes, some nanoseconds into its wait.
 func backoffAfter(backoff uint8, waited int64) uint8 {
-	switch {
-	case waited < longSleep*firstDelay:
-		// The next wait is likely to be as short, and must not be packed again.
-		for delay(backoff) <= waited {
-			backoff++
-		}
-	case waited >= longSleep*delay(backoff):
+	if waited >= longSleep {
 		return 0
+	}
+	// The next wait is likely to be as short, and must not be packed again.
+	for delay(backoff) <= waited {
+		backoff++
 	}
 	return backoff
 }
@@ -73,10 +69,10 @@ func canShare(size, slot uintptr) bool { return 2*slot <= size-sharedHeader }
 // trustAfter returns how many times a goroutine may be packed as soon as it parks at its place,
 // once it has woken from a slot some nanoseconds into its wait.
 func trustAfter(trust uint8, waited int64) uint8 {
-	// A ping can come with a message or two, and the wait after those is long again. A goroutine
+	// A ping can come with a few messages, and the wait after those is long again. A goroutine
 	// that has become busy wastes no more than this many moves to a slot.
-	const afterLongSleep = 3
-	if waited >= longSleep*firstDelay {
+	const afterLongSleep = 7
+	if waited >= longSleep {
 		return afterLongSleep
 	}
 	return max(trust, 1) - 1

@@ -23,18 +23,10 @@ func TestShortSleepsArePackedOnlyOnce(t *testing.T) {
 	}
 }
 
-func TestTheLargestBackoffIsJustEnough(t *testing.T) {
-	if got := backoffAfter(0, longSleep*firstDelay-1); got != largestBackoff {
-		t.Errorf("the longest sleep that is too short earns %d backoff", got)
-	}
-	if backoffAfter(0, delay(largestBackoff)) != 0 {
-		t.Error("a goroutine with the most backoff is still packed in a sleep that is too short")
-	}
-}
-
-func TestALongSleepClearsTheBackoff(t *testing.T) {
-	if got := backoffAfter(largestBackoff, 600*second); got != 0 {
-		t.Errorf("there are %d backoff left", got)
+func TestALongSleepClearsTheLargestBackoff(t *testing.T) {
+	largest := backoffAfter(0, longSleep-1)
+	if delay(largest) > 9*second || backoffAfter(largest, delay(largest)) != 0 {
+		t.Errorf("a ping every ten seconds doesn't clear a backoff of %d", largest)
 	}
 }
 
@@ -72,7 +64,7 @@ func TestOnlyALongSleepEarnsTrust(t *testing.T) {
 	for ; trust > 0; wasted++ {
 		trust = trustAfter(trust, 5*second)
 	}
-	if wasted != 3 || trustAfter(0, 5*second) != 0 {
+	if wasted != 7 || trustAfter(0, 5*second) != 0 {
 		t.Errorf("%d moves were wasted, and a short sleep earns %d", wasted, trustAfter(0, 5*second))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/dangling"
 	"github.com/presize-dev/presize/internal/rt/observe"
 	"github.com/presize-dev/presize/internal/rt/stacks"
 )
@@ -95,10 +96,12 @@ func Scanning(gp *g) {
 
 func usedBy(gp *g) uintptr { return gp.stack.hi - gp.sched.sp }
 
-// tidy moves a packed goroutine if it is keeping memory from going.
+// tidy moves a packed goroutine if it is keeping memory from going, or could come to keep more
+// than stock Go would.
 func tidy(gp *g) {
-	if (isSparse(gp.stack.lo) || eagerly != "") && core.MayMoveWaiter() {
-		moveToSlot(gp, gp.presizePacked.size())
+	shared, stockSize := sharedStackAt(gp.stack.lo), gp.presizePacked.size()
+	if (shared.hi-shared.lo > stockSize || isSparse(gp.stack.lo) || eagerly != "") && core.MayMoveWaiter() {
+		moveToSlot(gp, stockSize)
 	}
 }
 
@@ -113,7 +116,7 @@ func considerPacking(gp *g, delay int64) (isPending bool) {
 	if waited(gp) < delay && eagerly == "" || !core.MayMoveWaiter() {
 		return true
 	}
-	if isSystemGoroutine(gp, false) || offersHiddenPointer(gp) {
+	if isSystemGoroutine(gp, false) || offersHiddenPointer(gp) || !dangling.CanHold(gp.stack.hi-gp.stack.lo) {
 		return false
 	}
 	if enabled {
@@ -135,7 +138,7 @@ func considerPacking(gp *g, delay int64) (isPending bool) {
 }
 
 func fitsInSlot(gp *g) bool {
-	return canShare(sharedSize(gp.stack.hi-gp.stack.lo, usedBy(gp)), slotSize(usedBy(gp)))
+	return canShare(sharedSize(gp.stack.hi-gp.stack.lo), slotSize(usedBy(gp)))
 }
 
 // offersHiddenPointer reports whether gp is waiting to send a value that points into its own
@@ -156,16 +159,17 @@ func offersHiddenPointer(gp *g) bool {
 	return false
 }
 
-// sharedSize returns the size of the shared stacks for a sleeper.
-func sharedSize(stockSize, used uintptr) uintptr {
+// sharedSize returns the size of the shared stacks for a sleeper. Where the pool has its stock size,
+// a shared stack takes the place of one that another has left, so packing never needs more spans.
+func sharedSize(stockSize uintptr) uintptr {
 	const largestInPool = min(fixedStack<<(_NumStackOrders-1), _StackCacheSize/2)
-	return min(finalSize(stockSize, used+stackNosplit, fixedStack), largestInPool)
+	return min(stockSize, largestInPool)
 }
 
 // moveToSlot packs a goroutine, or moves one that is packed.
 func moveToSlot(gp *g, stockSize uintptr) {
 	size := slotSize(usedBy(gp))
-	hi := localCache().takeSlot(sharedSize(stockSize, usedBy(gp)), size)
+	hi := localCache().takeSlot(sharedSize(stockSize), size)
 	if observe.Observing {
 		observe.Packing(unsafe.Pointer(gp))
 	}

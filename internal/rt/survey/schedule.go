@@ -39,6 +39,12 @@ func Parking(gp *g) bool {
 	return shared.pending.Add(1) == enough
 }
 
+// inVain counts the surveys in a row that have done nothing, and left goroutines pending. Those are
+// likely to be tickers. Each doubles the interval, but a sleeper must still be packed within seconds.
+var inVain atomic.Uint32
+
+const mostDoublings = 2
+
 // interval returns the nanoseconds to let pass before a survey of some goroutines.
 func interval(goroutines uintptr) int64 {
 	// A second is the least delay of a sleeper. A visit that finds nothing to do takes some tens of
@@ -47,7 +53,7 @@ func interval(goroutines uintptr) int64 {
 	if core.IsHarsh {
 		return harsh
 	}
-	return max(second, int64(goroutines)*forEach)
+	return max(int64(second)<<inVain.Load(), int64(goroutines)*forEach)
 }
 
 var (

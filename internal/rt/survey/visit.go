@@ -13,6 +13,7 @@ import (
 // last is what the helper remembers of earlier surveys.
 var last struct {
 	packings       uint64 // until the end of the last
+	released       uint64 // bytes of buffers, until the same
 	wakingsAtTidy  uint64
 	tidiesLeft     int
 	hasFreedStacks bool
@@ -27,8 +28,13 @@ func visitAll() {
 	}
 
 	isTidying := wantsTidy()
-	pending := 0
+	pending, visited := 0, 0
 	forEachGRace(func(gp *g) {
+		// To read the clock at every visit would double the cost of most.
+		const visitsToEachCheck = 1024
+		if visited++; visited%visitsToEachCheck == 0 {
+			core.CollectIfDue()
+		}
 		if status := readgstatus(gp) &^ _Gscan; status == _Gwaiting || status == _Gleaked {
 			pending = min(pending+visit(unsafe.Pointer(gp), isTidying), enough)
 		}
@@ -38,11 +44,17 @@ func visitAll() {
 	// Where nothing is packed, a program's free stacks are left to Go's scavenger.
 	packings := observe.Total(observe.Packed) + observe.Total(observe.Unpacked)
 	last.hasFreedStacks = dangling.WatchUnused() && (packings != last.packings || isTidying)
-	last.packings = packings
 	if last.hasFreedStacks || last.tidiesLeft > 0 {
 		pending = enough
 	}
-	shared.pending.Add(int32(pending))
+
+	released := observe.Total(observe.BufferBytes)
+	if shared.pending.Add(int32(pending)) >= enough && packings == last.packings && released == last.released {
+		inVain.Store(min(inVain.Load()+1, mostDoublings))
+	} else {
+		inVain.Store(0)
+	}
+	last.packings, last.released = packings, released
 }
 
 // wantsTidy reports whether this survey is to tidy.

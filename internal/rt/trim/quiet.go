@@ -96,15 +96,19 @@ func Help() {
 // collect makes one of Go's timed collections, and sweeps. That does not count as forced.
 func collect() {
 	core.CollectWithin(1)
-	gcStart(gcTrigger{kind: gcTriggerTime, now: nanotime()})
+	core.CollectIfDue()
 	cycle := work.cycles.Load()
 	gcWaitOnMark(cycle)
-	for work.cycles.Load() == cycle && (sweepone() != ^uintptr(0) || !isSweepDone()) {
-		goschedIfBusy()
+	// To yield after each span would be to wait for every other goroutine each time.
+	for work.cycles.Load() == cycle && sweepone() != ^uintptr(0) {
+		core.CollectIfDue()
+	}
+	for work.cycles.Load() == cycle && !isSweepDone() {
+		Gosched()
 	}
 }
 
-// releaseFreeMemory yields between pieces, and stops if the program collects again by itself.
+// releaseFreeMemory can be preempted between pieces, and stops if there is another collection.
 func releaseFreeMemory() {
 	const piece = 256 << 10
 	cycle := work.cycles.Load()
@@ -114,6 +118,6 @@ func releaseFreeMemory() {
 			return
 		}
 		left -= min(released, left)
-		goschedIfBusy()
+		core.CollectIfDue()
 	}
 }

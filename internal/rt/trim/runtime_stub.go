@@ -4,13 +4,6 @@ import "sync/atomic"
 
 // This file lists all that trim uses of package runtime. It is left out of the patch.
 
-type gcTrigger struct {
-	kind int
-	now  int64
-}
-
-const gcTriggerTime = 1
-
 var (
 	work     struct{ cycles atomic.Uint32 }
 	memstats struct{ numforcedgc uint32 }
@@ -30,11 +23,10 @@ var (
 		}
 	}
 
-	nanotime      func() int64
-	heapRetained  func() uint64
-	gcStart       func(gcTrigger)
-	gcWaitOnMark  func(cycle uint32)
-	sweepone      func() uintptr
-	isSweepDone   func() bool
-	goschedIfBusy func()
+	nanotime     func() int64
+	heapRetained func() uint64
+	gcWaitOnMark func(cycle uint32)
+	sweepone     func() uintptr
+	isSweepDone  func() bool
+	Gosched      func()
 )
