@@ -44,6 +44,11 @@ var idleServers = []idleLoad{
 	{
 		name: "websocket", title: "5,000 gorilla/websocket connections, pinged every 20 s",
 		program: networkProgram, args: "-ping 20s serve-websocket", clients: "dial-websocket", count: 5000,
+		window: 40 * time.Second, settings: "buffers=1", figures: []figure{residentEach, heapEach},
+	},
+	{
+		name: "smallbuffers", title: "The same, with buffers of 1 KiB as in gorilla's examples",
+		program: networkProgram, args: "-ping 20s -buffer 1024 serve-websocket", clients: "dial-websocket", count: 5000,
 		window: 40 * time.Second, figures: []figure{residentEach},
 	},
 	{

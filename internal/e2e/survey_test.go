@@ -18,6 +18,9 @@ var surveyBehaviours = behaviourSet{
 		stock, sized := runBoth(p, scenario.LeasesSurveyed, "PRESIZE=budget=8m")
 		p.between("bytes of stacks once woken", sized.Woken, 0, stock.Woken+8*mib)
 	},
+	"one that is too deep to be packed gives up its lease": func(p pair) {
+		p.between("bytes each", runSized(p, scenario.TooDeep).BytesEach, 16*kib, 32*kib)
+	},
 	"the memory limit holds when they all wake": func(p pair) {
 		r := runSized(p, scenario.WakeUnderLimit.With("-survey"))
 		p.between("bytes after waking", r.Peak, r.Limit/2, r.Limit*103/100)

@@ -24,6 +24,7 @@ var (
 	count  = flag.Int("n", 1000, "for clients: connections")
 	port   = flag.Int("port", 0, "for clients and the tunnel: the port to connect to")
 	period = flag.Duration("period", 0, "for clients: the time between a connection's messages, or 0 for none")
+	buffer = flag.Int("buffer", 0, "for serve-websocket: the bytes of each buffer, or 0 to keep net/http's")
 	ping   = flag.Duration("ping", 20*time.Second, "for serve-websocket: the time between a connection's pings")
 )
 

@@ -19,7 +19,7 @@ func attend(listener net.Listener) error {
 
 // serveWebSockets is a chat server's usual shape, with a reader and a writer for each connection.
 func serveWebSockets() error {
-	var upgrader websocket.Upgrader
+	upgrader := websocket.Upgrader{ReadBufferSize: *buffer, WriteBufferSize: *buffer}
 	return attend(httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		conn, err := upgrader.Upgrade(w, r, nil)
 		if err != nil {

@@ -110,7 +110,10 @@ func tidy(gp *g) {
 func considerPacking(gp *g, delay int64) (isPending bool) {
 	// A locked thread may have C frames of its own that wait for this goroutine, and
 	// runtime/secret would not know to erase a slot.
-	if !isSleep(gp.waitreason) || gp.lockedm != 0 || gp.secret > 0 || !fitsInSlot(gp) {
+	if !isSleep(gp.waitreason) || gp.lockedm != 0 || gp.secret > 0 {
+		return false
+	}
+	if !fitsInSlot(gp) && !stacks.IsLeased(unsafe.Pointer(gp)) {
 		return false
 	}
 	if waited(gp) < delay && eagerly == "" || !core.MayMoveWaiter() {
@@ -123,6 +126,9 @@ func considerPacking(gp *g, delay int64) (isPending bool) {
 		stacks.Sleeping(unsafe.Pointer(gp))
 	}
 	if !fitsInSlot(gp) {
+		if enabled {
+			stacks.GiveUpLease(unsafe.Pointer(gp))
+		}
 		return false
 	}
 	size, used := gp.stack.hi-gp.stack.lo, usedBy(gp)

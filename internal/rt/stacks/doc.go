@@ -58,7 +58,7 @@
 //	assumed    measured  Sleeping it is about to be packed
 //	leased     ordinary  Grow     it needs the whole lease
 //	leased     ordinary  Scanned  a collection finds over half of the lease in use
-//	leased     ordinary  Leaving  Shrink or packing moves it to a smaller stack
+//	leased     ordinary  Leaving  Shrink, GiveUpLease or packing moves it to a smaller stack
 //
 // Exit ends any lease, or passes it to the P's cache. A lease ends only when its stack is
 // freed, or is no larger than stock Go's, and that bounds the memory. docs/safety.md says why

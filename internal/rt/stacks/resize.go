@@ -151,6 +151,20 @@ func Sleeping(goroutine unsafe.Pointer) {
 	}
 }
 
+// IsLeased reports whether the stack of a g is.
+func IsLeased(goroutine unsafe.Pointer) bool { return (*g)(goroutine).presizeStack.lease != 0 }
+
+// GiveUpLease follows Sleeping, for a sleeper that is too deep to be packed. It leaves it with only its
+// visible stack.
+func GiveUpLease(goroutine unsafe.Pointer) {
+	gp := (*g)(goroutine)
+	if size := visibleSize(gp); size < wholeSize(gp) {
+		copystack(gp, size)
+	} else {
+		endLease(gp)
+	}
+}
+
 // keep reports whether gp may keep more stack than stock Go would leave it. If so,
 // that stack is leased.
 func keep(gp *g) bool {

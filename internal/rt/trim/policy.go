@@ -21,7 +21,7 @@ func trickle(retained uint64) uint64 { return max(retained/32, smallestBurst/8) 
 
 // A policy decides when to trim. Its zero value has seen nothing.
 type policy struct {
-	seen   uint64 // the activity until busyAt
+	seen   uint64 // the activity until just after busyAt
 	busyAt int64
 	burst  uint64 // the activity since the last quiet
 
@@ -40,8 +40,13 @@ func (p *policy) observe(now int64, activity, retained uint64) bool {
 		p.endActivity(retained)
 	}
 	if activity-p.seen > trickle(retained) {
+		p.busyAt = now
+	}
+	// The end of a burst must not use up the trickle that may follow it.
+	const tail = 2 * second
+	if now-p.busyAt < tail {
 		p.burst += activity - p.seen
-		p.seen, p.busyAt = activity, now
+		p.seen = activity
 	}
 	if !p.isOwed || p.burst != 0 || now < p.due(retained) {
 		return false

@@ -49,6 +49,9 @@ func TestWhenALoadIsTrimmed(t *testing.T) {
 		{"nothing", bursts(0), nil},
 		{"one burst", bursts(0, 5), []int64{25}},
 		{"one burst among pings", bursts(20<<10, 5), []int64{25}},
+		{"one that tails off", func(at int64) uint64 {
+			return map[int64]uint64{5: 100 * mib, 6: 3 * mib, 20: 2 * mib}[at]
+		}, []int64{25}},
 		{"a steady load after it", bursts(mib, 5), nil},
 		{"a slow, steady load", bursts(100 << 10), nil},
 		{"a burst every 15 s", bursts(0, every(15, 3600)...), nil},
