@@ -35,17 +35,13 @@ func count(buffer []byte, value byte) int { return bytes.Count(buffer, []byte{va
 
 func released() int { return gauge.Metric("/presize/buffers/released:bytes") }
 
-// awaitReaders returns once so many goroutines are waiting for the network in a call of Read or its like.
-func awaitReaders(n int) {
+// awaitReader returns once a goroutine is waiting for the network in a call of Read or its like.
+func awaitReader() {
 	for stacks := make([]byte, 1<<20); ; time.Sleep(time.Millisecond) {
-		waiting := 0
 		for stack := range strings.SplitSeq(string(stacks[:runtime.Stack(stacks, true)]), "\n\n") {
 			if strings.Contains(stack, "[IO wait") && strings.Contains(stack, "poll.(*FD).Read") {
-				waiting++
+				return
 			}
-		}
-		if waiting >= n {
-			return
 		}
 	}
 }
@@ -112,7 +108,7 @@ var Read = gauge.Define("read", func() (r Result) {
 	go func() {
 		length <- must(from.Read(buffer[1 : BufferSize-1]))
 	}()
-	awaitReaders(1)
+	awaitReader()
 	gauge.SleepFor(*waitFor)
 	must(io.WriteString(to, "hello"))
 	n := <-length
@@ -149,7 +145,7 @@ var AfterPanic = gauge.Define("afterpanic", func() (r Result) {
 		}()
 		must(client.Read(buffer))
 	}()
-	awaitReaders(1)
+	awaitReader()
 	gauge.SleepFor(time.Second)
 	r.Marked = count(buffer, mark)
 	runtime.KeepAlive(far)
@@ -184,7 +180,7 @@ var HalfAnAlert = gauge.Define("halfanalert", func() (r Result) {
 		n, _ := client.Read(buffer) // it fails once the alert is cut off
 		length <- n
 	}()
-	awaitReaders(1)
+	awaitReader()
 	gauge.SleepFor(time.Second)
 	must(0, far.Close())
 	r.Marked = count(buffer[:<-length], mark)
@@ -210,7 +206,7 @@ var IdleServer = gauge.Define("idleserver", func() (r struct {
 	get("/first")
 	// The server may still be in its read of one byte, which watches for the client's leaving.
 	for start := time.Now(); released() == 0 && time.Since(start) < time.Minute; {
-		awaitReaders(1)
+		awaitReader()
 		gauge.SleepFor(time.Second)
 	}
 	r.Released, r.Reply = released(), get("/second")

@@ -29,7 +29,8 @@ func quietAfterBurst() (r TrimResult) {
 	before := gauge.Collections()
 	trims := func() int { return gauge.Metric("/presize/trim/quiet:events") }
 	// Only a failure reaches the time limit.
-	for step, start := 0, time.Now(); (step < 60 || trims() < *trimsAwaited) && time.Since(start) < time.Minute; step++ {
+	deadline := time.Now().Add(time.Minute)
+	for step := 0; step < 60 || trims() < *trimsAwaited && time.Now().Before(deadline); step++ {
 		time.Sleep(10 * time.Millisecond)
 		gauge.Advance(10 * time.Second)
 	}

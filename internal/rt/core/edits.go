@@ -42,7 +42,10 @@ var spawn = patch.Func{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, w
 }}
 
 var helper = patch.Func{Name: "forcegchelper", Edits: []patch.Edit{
-	{Anchor: `println("GC forced")`, Before: "if !(gcTrigger{kind: gcTriggerTime, now: nanotime()}).test() { continue }"},
+	{
+		Anchor: `println("GC forced")`,
+		Before: "if !(gcTrigger{kind: gcTriggerTime, now: nanotime()}).test() { continue }",
+	},
 	{
 		Anchor:   "gcStart(gcTrigger{kind: gcTriggerTime, now: nanotime()})",
 		Protects: "a helper that was woken for other work must collect only if that is due",

@@ -34,7 +34,8 @@ func countNotPacked() (sleepers uint64) {
 	forEachGRace(func(gp *g) {
 		status := readgstatus(gp) | _Gscan
 		isWaiting := status == _Gscanwaiting || status == _Gscanleaked
-		if isWaiting && gp.presizePacked.stockSize == 0 && HasSlept(unsafe.Pointer(gp)) && !isSystemGoroutine(gp, false) {
+		isSleeper := isWaiting && HasSlept(unsafe.Pointer(gp))
+		if isSleeper && gp.presizePacked.stockSize == 0 && !isSystemGoroutine(gp, false) {
 			sleepers++
 		}
 	})

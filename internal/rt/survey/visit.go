@@ -32,7 +32,8 @@ func visitAll() {
 	forEachGRace(func(gp *g) {
 		// To read the clock at every visit would double the cost of most.
 		const visitsToEachCheck = 1024
-		if visited++; visited%visitsToEachCheck == 0 {
+		visited++
+		if visited%visitsToEachCheck == 0 {
 			core.CollectIfDue()
 		}
 		if status := readgstatus(gp) &^ _Gscan; status == _Gwaiting || status == _Gleaked {
