@@ -25,6 +25,12 @@ var surveyBehaviours = behaviourSet{
 		r := runSized(p, scenario.WakeUnderLimit.With("-survey"))
 		p.between("bytes after waking", r.Peak, r.Limit/2, r.Limit*103/100)
 	},
+	"the slots of large stacks don't count twice against it": func(p pair) {
+		r := runSized(p, scenario.LargeUnderLimit, "PRESIZE=budget=0")
+		p.equal("packed", r.Packed, 3000)
+		// Two slots leave an eighth of a shared stack over, which is 3 MiB in all. The slots are 21 MiB.
+		p.between("the heap's goal", r.GoalAsleep, r.GoalAwake-4*mib, r.GoalAwake+mib)
+	},
 	"those that are pinged share a few stacks, until they are busy": func(p pair) {
 		if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
 			p.Skip("needs frame pointers")

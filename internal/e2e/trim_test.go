@@ -33,6 +33,10 @@ var trimBehaviours = behaviourSet{
 	"no map shrinks in a test of allocations": func(p pair) {
 		p.equal("bytes", runSized(p, scenario.Refilled).Shrunk, 0)
 	},
+	"a cache that evicts by range stops shrinking": func(p pair) {
+		// It may have one more go if its directory has doubled twice.
+		p.between("bytes", runSized(p, scenario.Evicting).Shrunk, 0, mib)
+	},
 	"a map that has yet to fill keeps its hint": func(p pair) {
 		p.equal("bytes", runSized(p, scenario.Hinted).Shrunk, 0)
 	},

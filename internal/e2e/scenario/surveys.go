@@ -174,3 +174,21 @@ var TooDeep = gauge.Define("too-deep", func() (r struct{ BytesEach int }) {
 	r.BytesEach = gauge.StackBytes() / 500
 	return r
 })
+
+// LargeUnderLimit has 3,000 goroutines sleep with 7 KiB in use, on stacks of 32 KiB. It gives the heap's
+// goal under a memory limit, before and after they are packed.
+var LargeUnderLimit = gauge.Define("large-limit", func() (r struct{ GoalAwake, GoalAsleep, Packed int }) {
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(400 << 20)
+	for range 3000 {
+		go func() {
+			gauge.Descend(20, nil)
+			gauge.Descend(7, func() { select {} })
+		}()
+	}
+	gauge.AwaitOthers()
+	r.GoalAwake = heapGoal()
+	gauge.SleepFor(time.Second)
+	r.GoalAsleep, r.Packed = heapGoal(), packedNow()
+	return r
+})

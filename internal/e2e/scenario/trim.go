@@ -193,3 +193,26 @@ var DrainedOnce = gauge.Define("drained-once", func() (r struct{ Shrunk int }) {
 	r.Shrunk = gauge.Metric("/presize/trim/maps:bytes")
 	return r
 })
+
+// Evicting has a cache of 50,000 entries drop whichever tenth a range gives first, which empties whole
+// tables. It gives the bytes that the map shrinks by in 200 such rounds, once it is warm.
+var Evicting = gauge.Define("evicting", func() (r struct{ Shrunk int }) {
+	const size = 50_000
+	m, next := map[int]int{}, 0
+	for round := range 400 {
+		if round == 200 {
+			r.Shrunk = -gauge.Metric("/presize/trim/maps:bytes")
+		}
+		for ; len(m) < size; next++ {
+			m[next] = next
+		}
+		for key := range m {
+			delete(m, key)
+			if len(m) == size*9/10 {
+				break
+			}
+		}
+	}
+	r.Shrunk += gauge.Metric("/presize/trim/maps:bytes")
+	return r
+})

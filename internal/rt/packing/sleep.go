@@ -19,12 +19,24 @@ type State struct {
 
 func (s *State) size() uintptr { return 1 << s.stockSize >> 1 }
 
-// setSize takes 0 for a goroutine that is no longer packed.
-func (s *State) setSize(size uintptr) {
-	if size != s.size() {
+// setStockSize takes 0 for a goroutine that is no longer packed.
+func setStockSize(gp *g, size uintptr) {
+	if s := &gp.presizePacked; size != s.size() {
+		slot := int64(slotSize(usedBy(gp)))
 		spend(s.size())
+		setSlotAgainst(s.size(), -slot)
 		save(size)
+		setSlotAgainst(size, slot)
 		s.stockSize = uint8(bits.Len(uint(size)))
+	}
+}
+
+// setSlotAgainst takes a slot off what is owed for a stack that is larger than any shared one. Debts
+// are kept by size, so the slot would otherwise count twice against the memory limit.
+func setSlotAgainst(stockSize uintptr, slot int64) {
+	if shared := sharedSize(stockSize); shared != stockSize {
+		core.Owe(stockSize, -slot)
+		core.Owe(shared, slot)
 	}
 }
 
@@ -87,7 +99,7 @@ func Scanning(gp *g) {
 		return
 	}
 	if s := &gp.presizePacked; s.stockSize != 0 {
-		s.setSize(halved(s.size(), usedBy(gp)+stackNosplit, fixedStack))
+		setStockSize(gp, halved(s.size(), usedBy(gp)+stackNosplit, fixedStack))
 		tidy(gp)
 	} else if status := readgstatus(gp); status == _Gscanwaiting || status == _Gscanleaked {
 		considerPacking(gp, delay(s.backoff))
@@ -137,7 +149,7 @@ func considerPacking(gp *g, delay int64) (isPending bool) {
 	}
 	if enabled {
 		moveToSlot(gp, size)
-		gp.presizePacked.setSize(size)
+		setStockSize(gp, size)
 		observe.Count(observe.Packed, 1)
 	}
 	return false
@@ -192,7 +204,7 @@ func Unpack(gp *g) {
 		observe.Unpacking(unsafe.Pointer(gp))
 	}
 	copystack(gp, s.size())
-	s.setSize(0)
+	setStockSize(gp, 0)
 	observe.Count(observe.Packed, -1)
 	observe.Count(observe.Unpacked, 1)
 	slept := waited(gp)

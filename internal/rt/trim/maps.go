@@ -68,20 +68,20 @@ func hasRoomForGarbage() bool {
 // givenUp is the bytes of tables that have become garbage by shrinking.
 var givenUp atomic.Int64
 
-// Shrank is told that a map with some elements has given up some bytes.
+// Shrank is told that a map has given up some bytes.
 //
 //go:linkname Shrank
-func Shrank(h *history, elements uint64, bytes uintptr) {
-	*h = shrunkAt(mapTime(), elements)
+func Shrank(h *history, bytes uintptr) {
+	*h = shrunkAt(mapTime())
 	givenUp.Add(int64(bytes))
 	observe.Count(observe.MapBytes, int64(bytes))
 }
 
-// Regrows is told that a table which has shrunk is growing, and reports whether its map is reused.
+// Refilled is told that a table which has shrunk has been filled again, and reports whether its map is reused.
 //
-//go:linkname Regrows
-func Regrows(h *history, depth uint8, elements uint64) (isReused bool) {
-	*h = h.afterGrowth(mapTime(), depth, elements)
+//go:linkname Refilled
+func Refilled(h *history, depth uint8) (isReused bool) {
+	*h = h.afterRefill(mapTime(), depth)
 	return h.isReused(depth)
 }
 

@@ -15,11 +15,11 @@ func mayShrink(history *uint32, depth uint8, directory unsafe.Pointer) bool
 
 //go:linkname shrank runtime.presizeTrimShrank
 //go:noescape
-func shrank(history *uint32, elements uint64, bytes uintptr)
+func shrank(history *uint32, bytes uintptr)
 
-//go:linkname regrows runtime.presizeTrimRegrows
+//go:linkname refilled runtime.presizeTrimRefilled
 //go:noescape
-func regrows(history *uint32, depth uint8, elements uint64) (isReused bool)
+func refilled(history *uint32, depth uint8) (isReused bool)
 
 const (
 	// A table that is a sixteenth full is replaced by one that is half full. Two such steps take the
@@ -45,7 +45,7 @@ func shrinkSparse(typ *mapType, m *Map, t *table) {
 	// A tombstone is left only in a group that was full. A map with none may have been made with a
 	// hint, and be yet to fill.
 	if m.tombstonePossible && t.capacity >= smallestToShrink && mayShrink(history(m), m.globalDepth, m.dirPtr) {
-		shrink(typ, m, t, t.capacity/shrinkFactor, m.used)
+		shrink(typ, m, t, t.capacity/shrinkFactor)
 	}
 }
 
@@ -58,25 +58,24 @@ func Cleared(typ *mapType, m *Map) {
 	}
 	for i := range uintptr(m.dirLen) {
 		if t := m.directoryAt(i); t.capacity >= smallestToShrink {
-			shrink(typ, m, t, smallestToShrink/shrinkFactor, 0)
+			shrink(typ, m, t, smallestToShrink/shrinkFactor)
 		}
 	}
 }
 
-func shrink(typ *mapType, m *Map, t *table, capacity uint16, elements uint64) {
+func shrink(typ *mapType, m *Map, t *table, capacity uint16) {
 	const slotsInGroup = 8
 	t.grow(typ, m, capacity)
-	shrank(history(m), elements, uintptr(t.capacity-capacity)/slotsInGroup*typ.GroupSize)
+	shrank(history(m), uintptr(t.capacity-capacity)/slotsInGroup*typ.GroupSize)
 }
 
 // Regrow is given a full table of a map that has shrunk, and reports whether it has grown it.
 // That of a reused map goes straight back to the size that it would have in stock Go.
 func Regrow(typ *mapType, m *Map, t *table) bool {
-	// A table that stays too small to shrink is no sign of reuse, and a split is stock Go's own.
-	if 2*t.capacity < smallestToShrink || t.capacity == maxTableCapacity {
-		return false
-	}
-	if !regrows(history(m), m.globalDepth, m.used) || t.capacity < smallestToShrink {
+	// A table that has just shrunk from the largest can fill by chance, and one that stays too small
+	// to shrink does no harm. A split is stock Go's own.
+	isRefilled := t.capacity != smallestToShrink && 2*t.capacity >= smallestToShrink && t.capacity != maxTableCapacity
+	if !isRefilled || !refilled(history(m), m.globalDepth) || t.capacity < smallestToShrink {
 		return false
 	}
 	t.grow(typ, m, maxTableCapacity)
