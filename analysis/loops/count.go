@@ -22,12 +22,17 @@ type count struct {
 	repeatable    bool // it can be evaluated before the loop too, and gives the same
 	fromZero      bool // nothing is subtracted, so it can't wrap around
 
-	// modest says that it is at most the length of something in memory, or is a small
-	// constant. Reserving it then does no harm, even if a panic ends the loop early.
-	modest bool
+	// input is set if the count is at most the length of something in memory.
+	input input
 
 	isConstant bool
 	constant   int64
+}
+
+// An input is what a loop has in memory for each of its passes, before the first.
+type input struct {
+	of       types.Type // a slice, an array, a map, a channel or a string; nil if there is no input
+	elements int64
 }
 
 // countOf returns the count of a loop, if it can be told beforehand.
@@ -53,7 +58,7 @@ func countOf(pass *rule.Pass, loop inspector.Cursor) (n count, known bool) {
 		neverNegative: true,
 		repeatable:    code.Pure(info, ranged.X),
 		fromZero:      true,
-		modest:        true,
+		input:         input{t, 1},
 	}
 	switch t := t.Underlying().(type) {
 	case *types.Array:
@@ -193,28 +198,39 @@ func between(pass *rule.Pass, low, high ast.Expr, inclusive bool) count {
 	builtin, _ := code.Builtin(info, high)
 	n.neverNegative = builtin == "len" && lowIsConstant && first <= extra
 	n.fromZero = lowIsConstant && first == 0
-	n.modest = lowIsConstant && first >= 0 && isAtMostALength(info, high)
+	if lowIsConstant && first >= 0 {
+		n.input = inputOf(info, high)
+	}
 	if last, ok := code.Int(info, high); ok && lowIsConstant {
-		// Reserving this many wastes little, even if the loop ends early.
-		const largestModest = 1024
 		n.isConstant, n.constant = true, last-first+extra
 		n.neverNegative = n.constant >= 0
-		n.modest = n.constant <= largestModest
 	}
 	return n
 }
 
-// isAtMostALength matches len(x), and what is made smaller from it, such as len(x)/2.
-func isAtMostALength(info *types.Info, e ast.Expr) bool {
+// inputOf matches len(x), and what is made smaller from it, such as len(x)/2.
+func inputOf(info *types.Info, e ast.Expr) input {
 	if binary, ok := ast.Unparen(e).(*ast.BinaryExpr); ok {
-		by, _ := code.Int(info, binary.Y)
-		return (binary.Op == token.SUB || binary.Op == token.QUO) && by > 0 && isAtMostALength(info, binary.X)
+		in := inputOf(info, binary.X)
+		switch by, _ := code.Int(info, binary.Y); {
+		case by > 0 && binary.Op == token.SUB:
+			return in
+		case by > 0 && binary.Op == token.QUO:
+			return input{in.of, max(in.elements, by)}
+		}
+		return input{}
 	}
-	name, args := code.Builtin(info, e)
-	if name == "min" {
-		return slices.ContainsFunc(args, func(arg ast.Expr) bool { return isAtMostALength(info, arg) })
+	switch name, args := code.Builtin(info, e); name {
+	case "len":
+		return input{code.Pointee(info.TypeOf(args[0])), 1}
+	case "min":
+		for _, arg := range args {
+			if in := inputOf(info, arg); in.of != nil {
+				return in
+			}
+		}
 	}
-	return name == "len"
+	return input{}
 }
 
 // isNarrow reports whether a variable integer has fewer bits than an int may have.

@@ -57,7 +57,7 @@ func (r reservation) isSafe() bool {
 	_, body := code.Function(r.start)
 	isResult := code.Root(info, r.fill.container).Kind() == types.ResultVar
 	mayRecover := code.Contains(body, func(*ast.DeferStmt) bool { return true })
-	return r.count.modest && (!isResult || !mayRecover)
+	return r.isModest() && (!isResult || !mayRecover)
 }
 
 // edits returns the fix, or none if it can't be written where it belongs.

@@ -39,7 +39,8 @@ There is advice but no fix if:
 
   - the count can't be evaluated twice;
   - the loop tests the slice for nil, or keeps a pointer into it;
-  - a panic could end the loop, and the count is not a length;
+  - a panic could end the loop, and the count is not a length, or the room would
+    be more than 16 times the size of what has that length;
   - a map's keys may repeat, or it can't get its hint where it is made;
   - the type or the count may be different on another platform.`, runReserve)
 
@@ -95,6 +96,8 @@ func checkFill(pass *rule.Pass, loop inspector.Cursor, n count, f *fill) {
 	message := fmt.Sprintf("%s grows as this loop fills it: reserve %s first", source(pass, f.container), size)
 	if f.isMap && !f.hasDistinctKeys(info, loop.Node()) {
 		message += ", unless its keys repeat"
+	} else if n.input.of != nil && !r.isModest() && mayStop(info, bodyOf(loop.Node()), f.container) {
+		message += ", unless bad input can end the loop early"
 	}
 	pass.ReportGrowth(loop.Node(), f.container, fix, message)
 }

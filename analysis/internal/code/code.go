@@ -113,22 +113,23 @@ func Name(t types.Type) string {
 
 // Sizeof returns a type's size, or 0 if that depends on a type parameter.
 func Sizeof(sizes types.Sizes, t types.Type) int64 {
-	if t == nil || !hasSize(t) {
+	if t == nil || !HasSize(t) {
 		return 0
 	}
 	return sizes.Sizeof(t)
 }
 
-func hasSize(t types.Type) bool {
+// HasSize reports whether a type has a size that depends on no type parameter.
+func HasSize(t types.Type) bool {
 	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
 		return false
 	}
 	switch t := t.Underlying().(type) {
 	case *types.Array:
-		return hasSize(t.Elem())
+		return HasSize(t.Elem())
 	case *types.Struct:
 		for field := range t.Fields() {
-			if !hasSize(field.Type()) {
+			if !HasSize(field.Type()) {
 				return false
 			}
 		}

@@ -65,6 +65,39 @@ func claimedCount(n int, data []byte, next func() int) (a []byte, b, c []int) {
 	return a, b, c
 }
 
+func block(c byte) [4096]byte { return [4096]byte{100 / c} }
+
+func multiplied(in []byte, text string, marks []struct{}) (a, b, c [][4096]byte, d []int) {
+	for _, v := range in { // want `a grows .* unless bad input can end the loop early`
+		a = append(a, block(v))
+	}
+	for i := range len(text) / 2 { // want `b grows`
+		b = append(b, block(text[i]))
+	}
+	for range 1000 { // want `c grows`
+		c = append(c, block(in[0]))
+	}
+	for i := range marks { // want `d grows`
+		d = append(d, 100/i)
+	}
+	return a, b, c, d
+}
+
+func multipliedInAMap(in []byte) map[int][4096]byte {
+	blocks := map[int][4096]byte{}
+	for i, v := range in { // want `blocks grows`
+		blocks[i] = block(v)
+	}
+	return blocks
+}
+
+func ofUnknownSize[T any](in []byte, decode func(byte) T) (out []T) {
+	for _, v := range in { // want `out grows`
+		out = append(out, decode(v))
+	}
+	return out
+}
+
 func recovers(all []int) (shares []int) {
 	defer func() { _ = recover() }()
 	for _, v := range all { // want `shares grows`

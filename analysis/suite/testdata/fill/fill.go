@@ -177,3 +177,24 @@ func unknownLength(users []user, text string, in chan int, dst []int) []any {
 	}
 	return boxed
 }
+
+func largeButCertain(in []byte) (out [][4096]byte) {
+	for _, v := range in { // want `out grows`
+		out = append(out, [4096]byte{v})
+	}
+	return out
+}
+
+func largeFromLarge(in [][512]byte) (out [][4096]byte) {
+	for _, v := range in { // want `out grows`
+		out = append(out, block(v[0]))
+	}
+	return out
+}
+
+func ofTheSameType[T any](in []T, change func(T) T) (out []T) {
+	for _, v := range in { // want `out grows`
+		out = append(out, change(v))
+	}
+	return out
+}
