@@ -22,6 +22,16 @@ func (w *walker) assignAll(st *state, node ast.Node) {
 		}
 	}
 	refs := w.in(st).refsOfSources(node)
+	// A value that trades its array for another, as in a.buf, b.buf = b.buf, a.buf, no longer has
+	// the array that the same statement gives away.
+	for target, source := range code.Assignments(node) {
+		detached := w.in(st).detached(target, source)
+		for i, r := range refs {
+			if detached.kind != none && r.value == detached.value && r.partial {
+				refs[i] = ref{}
+			}
+		}
+	}
 	for target, source := range code.Assignments(node) {
 		w.assign(st, target, source, refs[0])
 		refs = refs[1:]

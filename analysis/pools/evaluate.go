@@ -261,7 +261,7 @@ func (ev evaluator) detached(target, source ast.Expr) ref {
 		return ref{}
 	}
 	// What is computed from the old slice, such as e.out[:0], may have the same array.
-	if code.Mentions(ev.info, source, code.Root(ev.info, target)) {
+	if ev.draws(source, r.value) {
 		return ref{}
 	}
 	// The target must be memory that the value owns.
@@ -272,4 +272,18 @@ func (ev evaluator) detached(target, source ast.Expr) ref {
 		return ref{}
 	}
 	return r
+}
+
+// draws reports whether an expression takes anything from a value but a length or a capacity.
+func (ev evaluator) draws(e ast.Expr, from valueID) (found bool) {
+	ast.Inspect(e, func(node ast.Node) bool {
+		inner, _ := node.(ast.Expr)
+		if p := ev.path(inner); p != nil {
+			r := ev.lookup(p, inner)
+			found = found || r.kind != none && r.value == from
+		}
+		name, _ := code.Builtin(ev.info, inner)
+		return name != "len" && name != "cap"
+	})
+	return found
 }
