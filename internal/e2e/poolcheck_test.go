@@ -42,6 +42,18 @@ func (p poolUser) isReported(use, settings string) {
 	}
 }
 
+func (p poolUser) isGuessed(use, line, putter string) {
+	p.Helper()
+	out, failed := p.run(use, "")
+	for _, want := range []string{"this report is a guess", "\t" + line + "\n", "\tpoolexempt=" + putter + "\n"} {
+		if !failed || strings.Count(out, want) != 1 {
+			p.Errorf("%s should fail with %q once, and printed:\n%s", use, want, out)
+		}
+	}
+	p.passes(use, "poolexempt="+putter)
+	Output(p.T, []string{"CLEARED=1", "GORACE=atexit_sleep_ms=0"}, p.binary, use)
+}
+
 func (p poolUser) passes(use, settings string) {
 	p.Helper()
 	if out, failed := p.run(use, settings); failed || out != "" {
@@ -56,8 +68,21 @@ var poolcheckBehaviours = map[string]func(poolUser){
 		}
 	},
 	"correct code passes": func(p poolUser) {
-		for use := range strings.FieldsSeq("reuse staleFields readToItsEnd waited noBytes") {
+		for use := range strings.FieldsSeq("reuse staleFields readToItsEnd waited noBytes reader shards") {
 			p.passes(use, "")
+		}
+	},
+	"a guess says so, and both of its remedies work": func(p poolUser) {
+		p.isGuessed("consumed", "v.data = nil", "main.consumed")
+		p.isGuessed("appender", "v.data = nil", "main.appender.func1")
+		p.isGuessed("sorter", "v.numbers = nil", "main.sorter")
+		p.isGuessed("nested", "v.inner.body = nil", "main.nested")
+	},
+	"what is certain is not called a guess": func(p poolUser) {
+		for use := range strings.FieldsSeq("read twice slice view writer") {
+			if out, _ := p.run(use, ""); strings.Contains(out, "guess") {
+				p.Errorf("%s printed:\n%s", use, out)
+			}
 		}
 	},
 	"an ordinary race is not called a use after Put": func(p poolUser) {

@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 var uses = map[string]func(){
@@ -18,7 +19,9 @@ var uses = map[string]func(){
 	"onlyField": onlyField, "emptyField": emptyField, "table": table, "later": later, "wrapped": wrapped,
 
 	"reuse": reuse, "staleFields": staleFields, "readToItsEnd": readToItsEnd, "waited": waited,
-	"noBytes": noBytes, "race": race,
+	"noBytes": noBytes, "race": race, "reader": reader, "shards": shards,
+
+	"consumed": consumed, "appender": appender, "sorter": sorter, "nested": nested,
 }
 
 func main() { uses[os.Args[1]]() }
@@ -170,4 +173,76 @@ func race() {
 	wg.Go(func() { sink++ })
 	wg.Go(func() { sink++ })
 	wg.Wait()
+}
+
+// reader Puts readers of an input that is empty, and has room.
+func reader() {
+	input := make([]byte, 0, 100)
+	pool.Put(bytes.NewReader(input))
+	pool.Put(&struct{ bytes.Reader }{*bytes.NewReader(input)})
+	sink = len(append(input, 1))
+}
+
+// shards uses the pool to spread a count over values that all goroutines share.
+func shards() {
+	var plain [2]atomic.Int64
+	padded := new(struct {
+		count atomic.Int64
+		_     [56]byte
+	})
+	pool.Put(&plain[1])
+	pool.Put(padded)
+	sink = int(plain[1].Load() + padded.count.Load())
+}
+
+// The rest Put a struct that has only borrowed its array, which poolcheck can't tell. With
+// CLEARED set, each has the line that its report asks for.
+var cleared = os.Getenv("CLEARED") != ""
+
+type borrower struct{ data []byte }
+
+func (v *borrower) release() {
+	if cleared {
+		v.data = nil
+	}
+	pool.Put(v)
+}
+
+func consumed() {
+	input := make([]byte, 100)
+	(&borrower{input[10:]}).release()
+	input[50]++
+}
+
+func appender() {
+	encode := func() []byte {
+		v := new(borrower)
+		defer v.release()
+		v.data = append(v.data, "hello"...)
+		return v.data
+	}
+	encode()[0]++
+}
+
+func sorter() {
+	numbers := make([]int, 100)
+	v := &struct{ numbers []int }{numbers}
+	if cleared {
+		v.numbers = nil
+	}
+	pool.Put(v)
+	numbers[3]++
+}
+
+func nested() {
+	input := make([]byte, 100)
+	v := &struct {
+		id    int
+		inner message
+	}{inner: message{body: input[:0]}}
+	if cleared {
+		v.inner.body = nil
+	}
+	pool.Put(v)
+	input[0]++
 }

@@ -6,24 +6,33 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// isExempt reports whether poolexempt names the function that is calling Put. If that is
-// only a wrapper, such as ReleaseBuffer, its caller counts too, and so on outwards.
-func isExempt() bool {
+// isExempt reports whether poolexempt names the putter, or a wrapper between it and Put.
+func isExempt() (exempt bool) {
 	if core.Config.PoolExempt == "" {
 		return false
 	}
-	const ownFrames = 4  // Callers, this function, Retire and Put
+	forEachCaller(func(function string) { exempt = exempt || listCovers(core.Config.PoolExempt, plainName(function)) })
+	return exempt
+}
+
+// putterName returns the narrowest name that would exempt the Put under way.
+func putterName() (putter string) {
+	forEachCaller(func(function string) { putter = function })
+	return bareName(putter)
+}
+
+// forEachCaller visits the function that is calling Put. If that is only a wrapper, such as
+// ReleaseBuffer, it visits its caller too, and so on outwards.
+func forEachCaller(visit func(function string)) {
+	const ownFrames = 5  // Callers, this function, its caller, Retire and Put
 	const mostFrames = 8 // more than any chain of wrappers has
 	calls := make([]uintptr, mostFrames)
 	frames := CallersFrames(calls[:Callers(ownFrames, calls)])
 	for {
 		frame, more := frames.Next()
-		function := plainName(frame.Function)
-		if listCovers(core.Config.PoolExempt, function) {
-			return true
-		}
-		if !more || !isWrapper(function) {
-			return false
+		visit(frame.Function)
+		if !more || !isWrapper(plainName(frame.Function)) {
+			return
 		}
 	}
 }
@@ -70,10 +79,21 @@ func isWrapper(function string) bool {
 	return false
 }
 
-// plainName returns a name in lower case, with no spaces, type arguments or marks of a
-// pointer receiver. It undoes the linker's escape of a dot, as in yaml%2ev3.
+// plainName returns a bare name in lower case, which is the form that is compared.
 func plainName(name string) string {
-	var plain []byte
+	plain := []byte(bareName(name))
+	for i, c := range plain {
+		if 'A' <= c && c <= 'Z' {
+			plain[i] += 'a' - 'A'
+		}
+	}
+	return string(plain)
+}
+
+// bareName returns a name with no spaces, type arguments or marks of a pointer receiver, so that
+// it needs no quotes in a shell. It undoes the linker's escape of a dot, as in yaml%2ev3.
+func bareName(name string) string {
+	bare := make([]byte, 0, len(name))
 	brackets := 0
 	for i := 0; i < len(name); i++ {
 		switch c := name[i]; {
@@ -83,13 +103,11 @@ func plainName(name string) string {
 			brackets--
 		case brackets > 0, c == ' ', c == '(', c == '*', c == ')':
 		case strings.HasPrefix(name[i:], "%2e"):
-			plain = append(plain, '.')
+			bare = append(bare, '.')
 			i += 2
-		case 'A' <= c && c <= 'Z':
-			plain = append(plain, c+'a'-'A')
 		default:
-			plain = append(plain, c)
+			bare = append(bare, c)
 		}
 	}
-	return string(plain)
+	return string(bare)
 }

@@ -1,9 +1,23 @@
 package poolcheck
 
-import "unsafe"
+import (
+	"strings"
+	"unsafe"
+)
 
-// A visitor is given each range of memory that a value owns.
-type visitor func(start unsafe.Pointer, size uintptr)
+// A visitor is given each range of memory that a value owns. For an array that is only a guess,
+// guessed is the field that leads to it. For any other range it is nil.
+type visitor func(start unsafe.Pointer, size uintptr, guessed *slice)
+
+// An ownership is what the types around a slice say about its array.
+type ownership int
+
+const (
+	unknown   ownership = iota // the slice is one field among others
+	ifEmptied                  // it is a field of one of presize's own pools, which empty what they keep
+	probable                   // it is the only field of what was Put
+	certain                    // it is what was Put, or the array of a known buffer
+)
 
 // forEachOwned follows no pointer in a field, since a stale one may point at another's memory.
 func forEachOwned(x any, visit visitor) {
@@ -15,19 +29,21 @@ func forEachOwned(x any, visit visitor) {
 	}
 	switch t.Kind().String() {
 	case "ptr":
-		visit.object(t.Elem(), data)
-		visit.arrays(t.Elem(), data, true)
+		if !isAtomic(t.Elem()) {
+			visit.object(t.Elem(), data)
+			visit.arrays(t.Elem(), data, certain)
+		}
 	case "slice", "struct":
 		// The interface has a copy of its own, so only the arrays matter.
 		if !t.IsDirectIface() {
-			visit.arrays(t, data, true)
+			visit.arrays(t, data, certain)
 		}
 	case "map", "unsafe.Pointer":
 		// Every use of a map touches its first byte, as far as the detector knows.
-		visit(data, 1)
+		visit(data, 1, nil)
 	case "chan":
 		// So does a send to a channel or its closing, but not a receive.
-		visit((*hchan)(data).raceaddr(), 1)
+		visit((*hchan)(data).raceaddr(), 1, nil)
 	}
 }
 
@@ -37,7 +53,7 @@ func (visit visitor) object(t *_type, at unsafe.Pointer) {
 	switch {
 	case t.Size_ == 0 || outlastsItsUse(t):
 	case fields == nil:
-		visit(at, t.Size_)
+		visit(at, t.Size_, nil)
 	default:
 		for _, field := range fields.Fields {
 			visit.object(field.Typ, unsafe.Add(at, field.Offset))
@@ -52,30 +68,75 @@ func outlastsItsUse(t *_type) bool {
 	return name == "sync.WaitGroup" || name == "sync.RWMutex"
 }
 
-// arrays visits those that a value owns. isWhole says that it is all that was Put.
-func (visit visitor) arrays(t *_type, at unsafe.Pointer, isWhole bool) {
-	if t.Kind().String() == "slice" {
-		s := (*slice)(at)
-		size := uintptr(s.cap) * t.Elem().Size_
-		// A field with elements may be a view of the caller's data. One that has been cut
-		// to length 0 is being kept for reuse, unless it was read to its end.
-		if size > 0 && (isWhole || s.len == 0 && startsArray(uintptr(s.array))) {
-			visit(s.array, size)
+// isAtomic is true of a type that has nothing but atomic values and padding. Those are made to
+// be shared, and a pool of them is a way to give each processor a shard of a counter.
+func isAtomic(t *_type) bool {
+	fields := t.StructType()
+	if fields == nil {
+		return t.Kind().String() == "array" && isAtomic(t.Elem())
+	}
+	if strings.HasPrefix(toRType(t).string(), "atomic.") {
+		return true
+	}
+	found := false
+	for _, field := range fields.Fields {
+		if isAtomic(field.Typ) {
+			found = true
+		} else if field.Name.Name() != "_" {
+			return false
 		}
+	}
+	return found
+}
+
+// arrays visits those that a value owns.
+func (visit visitor) arrays(t *_type, at unsafe.Pointer, owned ownership) {
+	if t.Kind().String() == "slice" {
+		visit.array((*slice)(at), t.Elem(), owned)
 		return
 	}
-	if fields := t.StructType(); fields != nil {
-		ownsAll := isWhole && len(fields.Fields) == 1 && !isAppendOnly(t) || isBuffer(t)
-		for _, field := range fields.Fields {
-			visit.arrays(field.Typ, unsafe.Add(at, field.Offset), ownsAll)
-		}
+	fields := t.StructType()
+	switch {
+	case fields == nil || isBorrower(t):
+		return
+	case isBuffer(t):
+		owned = certain
+	case strings.HasPrefix(toRType(t).pkgpath(), "github.com/presize-dev/presize/pool"):
+		owned = ifEmptied
+	case len(fields.Fields) == 1 && !isAppendOnly(t):
+		owned = min(owned, probable)
+	default:
+		owned = unknown
+	}
+	for _, field := range fields.Fields {
+		visit.arrays(field.Typ, unsafe.Add(at, field.Offset), owned)
+	}
+}
+
+func (visit visitor) array(s *slice, element *_type, owned ownership) {
+	// A field with elements may be a view of the caller's data. One that has been cut
+	// to length 0 is being kept for reuse, unless it was read to its end.
+	isEmptied := s.len == 0 && startsArray(uintptr(s.array))
+	switch size := uintptr(s.cap) * element.Size_; {
+	case size == 0:
+	case owned == certain || owned == ifEmptied && isEmptied:
+		visit(s.array, size, nil)
+	case owned == probable || isEmptied:
+		visit(s.array, size, s)
 	}
 }
 
 func isBuffer(t *_type) bool {
-	name := toRType(t).string()
-	return name == "bytes.Buffer" || name == "bufio.Reader" || name == "bufio.Writer"
+	switch toRType(t).string() {
+	case "bytes.Buffer", "bufio.Reader", "bufio.Writer", "bytebufferpool.ByteBuffer":
+		return true
+	}
+	return false
 }
+
+// isBorrower is true of the standard reader that has its caller's slice in a field. The other
+// readers have their input as a string or an interface, and those are never followed.
+func isBorrower(t *_type) bool { return toRType(t).string() == "bytes.Reader" }
 
 // isAppendOnly is true of a type whose next owner appends after what is there, so that this may
 // stay in use. Nothing in a value shows that. Every user of protobuf has this one.

@@ -16,34 +16,40 @@ const explanation = "presize: use after Put: in the next report, a value is used
 // A noticeState sees to it that a report of two Puts is explained only once. Such a report
 // is made during the second, on its thread. It is written under the ghost's lock.
 type noticeState struct {
-	putter  uintptr // the m that is in Retire, or 0
-	printed bool
+	thread    uintptr // the m that is in Retire, or 0
+	explained uintptr // the pc of the write whose notice that thread has printed, or 0
 }
 
 var notice noticeState
 
-func (n *noticeState) begin(gp *g) { n.putter, n.printed = uintptr(unsafe.Pointer(gp.m)), false }
+func (n *noticeState) begin(gp *g) { n.thread, n.explained = uintptr(unsafe.Pointer(gp.m)), 0 }
 
-func (n *noticeState) end() { n.putter = 0 }
+func (n *noticeState) end() { n.thread = 0 }
 
-func (n *noticeState) print() {
-	if n.putter == uintptr(unsafe.Pointer(getg().m)) {
-		if n.printed {
+func (n *noticeState) print(pc uintptr) {
+	if n.thread == uintptr(unsafe.Pointer(getg().m)) {
+		if n.explained == pc {
 			return
 		}
-		n.printed = true
+		n.explained = pc
 	}
 	print(explanation)
+	if isGuess(pc) {
+		explainGuess(pc)
+	}
 }
 
 // Symbolize is asked for the name of each frame of a report, just before the detector prints
 // that. It reports whether the frame is one of poolcheck's.
 func Symbolize(frame *symbolizeCodeContext) bool {
-	switch frame.pc | pcSlack {
-	case putPC | pcSlack:
-		notice.print()
+	switch {
+	case isGuess(frame.pc):
+		notice.print(frame.pc)
+		name(frame, "presize/poolcheck.Put\x00", "(a guess that the value owns this array)\x00")
+	case frame.pc|pcSlack == putPC|pcSlack:
+		notice.print(frame.pc)
 		name(frame, "presize/poolcheck.Put\x00", "(any later use is a use after Put)\x00")
-	case ghostPC | pcSlack:
+	case frame.pc|pcSlack == ghostPC|pcSlack:
 		name(frame, "presize/poolcheck.Start\x00", "(not a real goroutine: it stands for all pools)\x00")
 	default:
 		return false

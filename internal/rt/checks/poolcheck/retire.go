@@ -34,20 +34,25 @@ func Retire(x any) bool {
 	if ghost.context == 0 || gp.raceignore != 0 || isExempt() {
 		return false
 	}
+	// Naming the putter allocates, so it can't wait for the lock, or for a report.
+	putter := ""
+	if hasGuess(x) {
+		putter = putterName()
+	}
 	lock(&ghost.lock)
 	notice.begin(gp)
 	calls := ghost.calls[:readCalls(gp)]
 
 	// The ghost can't race with itself, so a second Put is found by a write of the caller's own.
 	// The detector knows the caller's stack but for Put, and the line that calls it.
-	write(x, calls[:min(2, len(calls))], 1)
+	write(x, putter, calls[:min(2, len(calls))], 1)
 	racerelease(unsafe.Pointer(&ghost.inbox))
 	raceacquirectx(ghost.context, unsafe.Pointer(&ghost.inbox))
 
 	// The ghost takes on the Put's whole call stack, so that a report shows it.
 	own := gp.racectx
 	gp.racectx = ghost.context
-	write(x, calls, ^uintptr(0))
+	write(x, putter, calls, ^uintptr(0))
 	gp.racectx = own
 
 	notice.end()
@@ -57,11 +62,17 @@ func Retire(x any) bool {
 
 // write tells the detector of a write from within the calls, to at most so many bytes of
 // each range that x owns.
-func write(x any, calls []uintptr, most uintptr) {
+func write(x any, putter string, calls []uintptr, most uintptr) {
 	for i := range calls {
 		racefuncenter(calls[len(calls)-1-i])
 	}
-	forEachOwned(x, func(start unsafe.Pointer, size uintptr) { racewriterangepc(start, min(size, most), 0, putPC) })
+	forEachOwned(x, func(start unsafe.Pointer, size uintptr, guessed *slice) {
+		pc := uintptr(putPC)
+		if guessed != nil {
+			pc = newGuess(x, guessed, putter).pc()
+		}
+		racewriterangepc(start, min(size, most), 0, pc)
+	})
 	for range calls {
 		racefuncexit()
 	}

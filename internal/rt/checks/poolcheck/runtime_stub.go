@@ -38,6 +38,7 @@ type (
 	}
 
 	structField struct {
+		Name   struct{ Name func() string }
 		Typ    *_type
 		Offset uintptr
 	}
@@ -79,7 +80,7 @@ var (
 	lock, unlock func(*mutex)
 	funcname     func(funcInfo) string
 	efaceOf      func(*any) *eface
-	toRType      func(*_type) struct{ string func() string }
+	toRType      func(*_type) struct{ string, pkgpath func() string }
 	spanOfHeap   func(address uintptr) *mspan
 
 	racegostart      func(pc uintptr) uintptr
