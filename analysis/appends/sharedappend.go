@@ -53,12 +53,7 @@ func runSharedAppend(pass *rule.Pass) {
 		if body == nil || root == nil || code.Declares(body, root) || isStoredBack(info, body, args[0]) {
 			continue
 		}
-		// If every call appends the same, overwriting it changes nothing.
-		varies := code.Contains(call, func(id *ast.Ident) bool {
-			v := code.Var(info, id)
-			return code.IsLocal(v) && v != root
-		})
-		if !varies {
+		if !addsVariable(info, call, root) {
 			continue
 		}
 		lifetimes := code.Lifetimes{Info: info, Decls: decls}
@@ -90,8 +85,7 @@ func historiesOf(pass *rule.Pass) map[*types.Var]history {
 			return
 		}
 		h := histories[v]
-		name, args := code.Builtin(info, value)
-		h.mayHaveRoom = h.mayHaveRoom || name == "append" || name == "make" && len(args) == 3
+		h.mayHaveRoom = h.mayHaveRoom || makesRoom(info, value)
 		if call, ok := value.(*ast.CallExpr); ok && code.CalleeName(info, call) == "Clip" {
 			h.isCut = true
 		}

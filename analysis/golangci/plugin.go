@@ -1,5 +1,5 @@
 // Package golangci registers presize's source rules with golangci-lint, as the
-// module plugin "presize".
+// module plugin "presize". Its setting "enable" lists the opt-in rules to run too.
 package golangci
 
 import (
@@ -7,14 +7,21 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/presize-dev/presize/analysis/suite"
+	"github.com/presize-dev/presize/internal/optin"
 )
 
 func init() {
-	register.Plugin("presize", func(any) (register.LinterPlugin, error) { return plugin{}, nil })
+	register.Plugin("presize", func(settings any) (register.LinterPlugin, error) {
+		return register.DecodeSettings[plugin](settings)
+	})
 }
 
-type plugin struct{}
+type plugin struct {
+	Enable []string `json:"enable"`
+}
 
-func (plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) { return suite.Source(), nil }
+func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
+	return optin.Select(suite.Source(), p.Enable)
+}
 
 func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }

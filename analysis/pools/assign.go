@@ -97,6 +97,8 @@ func (w *walker) store(st *state, target, source ast.Expr, r ref) {
 	case r.kind == itself && w.isPut[p] && (!isVariable || !code.IsLocal(root)):
 		// The value is kept in the field or the global that it is later Put from.
 		st.refs[p] = r
+	case r.wraps && w.repoints(w.info.TypeOf(target)):
+		// A compressor that is kept for the next call is given another buffer before it is used.
 	default:
 		st.leak(r, leak{
 			at:     target.Pos(),
@@ -113,4 +115,13 @@ func (w *walker) store(st *state, target, source ast.Expr, r ref) {
 func (w *walker) endsWithCall(v *types.Var) bool {
 	isParameter := v.Kind() == types.ParamVar || v.Kind() == types.RecvVar
 	return code.Declares(w.function.Node(), v) && (!isParameter || code.Is[*types.Struct](v.Type()))
+}
+
+// repoints reports whether the function calls Reset with a new source, on something of a type.
+func (w *walker) repoints(t types.Type) bool {
+	return code.Contains(w.body, func(call *ast.CallExpr) bool {
+		operands := code.Operands(w.info, call)
+		return code.CalleeName(w.info, call) == "Reset" && len(operands) > 1 &&
+			types.Identical(w.info.TypeOf(operands[0]), t)
+	})
 }

@@ -5,6 +5,8 @@ const (
 	useAfterPut = "useafterput"
 	doublePut   = "doubleput"
 	noReset     = "noreset"
+	staleDecode = "staledecode"
+	staleView   = "staleview"
 )
 
 // UseAfterPut finds a pooled value, or a view of it, that outlives its Put.

@@ -28,7 +28,15 @@ func (w *walker) call(st *state, call *ast.CallExpr) {
 
 	sum, operands := w.summaryOfCall(call), code.Operands(w.info, call)
 	for _, operand := range sum.Detaches.of(w.info, call) {
-		st.detach(w.in(st).locate(operand))
+		r := w.in(st).locate(operand)
+		st.detach(r)
+		// After e.reset(dst), the encoder's output is in dst, and is the caller's.
+		isCallers := func(e ast.Expr) bool {
+			return !w.in(st).draws(e, r.value) && (w.info.Types[e].IsNil() || code.Is[*types.Slice](w.info.TypeOf(e)))
+		}
+		if hasPrefix(code.Callee(w.info, call), "reset") && slices.ContainsFunc(sum.Keeps.of(w.info, call), isCallers) {
+			st.update(r, func(v *value) { v.borrows = true })
+		}
 	}
 	// A buffer that is stored in a struct which is then put to work was only lent to it,
 	// as in cmd.Stdout = b; cmd.Run().
@@ -38,6 +46,7 @@ func (w *walker) call(st *state, call *ast.CallExpr) {
 	for _, p := range w.putsOf(st, call) {
 		w.put(st, p)
 	}
+	w.noteDecode(st, call)
 
 	switch name := code.CalleeName(w.info, call); {
 	case sum.Gets:

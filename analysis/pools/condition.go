@@ -17,11 +17,12 @@ type condition struct {
 	op   token.Token
 }
 
-// A term is a constant, a path, or the length or capacity of a path.
+// A term is a constant, a path, the length or capacity of a path, or a question about one.
 type term struct {
 	constant string // as it is written
 	path     *path
 	measure  string // "len", "cap" or ""
+	question string // a method such as IsOpen, whose answer is taken to hold still
 }
 
 var negations = map[token.Token]token.Token{token.NEQ: token.EQL, token.GEQ: token.LSS, token.LEQ: token.GTR}
@@ -37,8 +38,8 @@ func (c condition) dependsOn(p *path) bool { return c.x.path.startsWith(p) || c.
 func (s *survey) condition(e ast.Expr) (c condition, negated, ok bool) {
 	comparison, ok := ast.Unparen(e).(*ast.BinaryExpr)
 	if !ok {
-		p := s.path(e)
-		return isTrue(p), false, p != nil
+		t := s.term(e)
+		return condition{x: t}, false, t.path != nil
 	}
 	c = condition{s.term(comparison.X), s.term(comparison.Y), comparison.Op}
 	opposite, negated := negations[c.op]
@@ -56,6 +57,12 @@ func (s *survey) term(e ast.Expr) term {
 	if name, args := code.Builtin(s.info, e); name == "len" || name == "cap" {
 		if p := s.path(args[0]); p != nil {
 			return term{path: p, measure: name}
+		}
+	}
+	if call, ok := e.(*ast.CallExpr); ok && len(call.Args) == 0 {
+		fn, operands := code.Callee(s.info, call), code.Operands(s.info, call)
+		if len(operands) == 1 && hasPrefix(fn, "is") && s.path(operands[0]) != nil {
+			return term{path: s.path(operands[0]), question: fn.Name()}
 		}
 	}
 	return term{path: s.path(e)}

@@ -18,6 +18,9 @@ type evaluator struct {
 
 	// followsGets says that the result of a Get is a value.
 	followsGets bool
+
+	// override, unless it is nil, is asked about each expression first.
+	override func(e ast.Expr) (r ref, answered bool)
 }
 
 // refOf returns the ref of what is left after e has been read, and so copied. For a call
@@ -72,6 +75,11 @@ func (ev evaluator) refsOfSources(node ast.Node) []ref {
 // locate returns the ref of e where it lies. Unlike refOf, it has one for an array or a
 // struct in pooled memory, whose address may be about to be taken.
 func (ev evaluator) locate(e ast.Expr) ref {
+	if ev.override != nil {
+		if r, answered := ev.override(ast.Unparen(e)); answered {
+			return r
+		}
+	}
 	if p := ev.path(e); p != nil {
 		if r := ev.lookup(p, e); r.kind != none {
 			return r
@@ -159,6 +167,26 @@ func (ev evaluator) kept(call *ast.CallExpr) (keeper ast.Expr, r ref) {
 		return nil, ref{}
 	}
 	return code.Operands(ev.info, call)[0], ev.anyOf(operands)
+}
+
+// startedWith returns the first ref among all that a go statement's call gives to its goroutine.
+func (ev evaluator) startedWith(call *ast.CallExpr) ref {
+	return cmp.Or(ev.refOf(call.Fun), ev.anyOf(code.Operands(ev.info, call)))
+}
+
+// collected returns the ref that an assignment adds to a list or a map, beside what is there.
+func (ev evaluator) collected(target, source ast.Expr) ref {
+	if name, args := code.Builtin(ev.info, source); name == "append" && code.Same(args[0], target) {
+		if ast.Unparen(source).(*ast.CallExpr).Ellipsis.IsValid() {
+			return ref{}
+		}
+		return ev.anyOf(args[1:])
+	}
+	element, ok := ast.Unparen(target).(*ast.IndexExpr)
+	if ok && code.Is[*types.Map](ev.info.TypeOf(element.X)) && ev.info.Types[element.Index].Value == nil {
+		return ev.refOf(source)
+	}
+	return ref{}
 }
 
 // result returns the ref of a call's first result.

@@ -38,11 +38,26 @@ func (s *survey) onlyGuarded(c, function inspector.Cursor) bool {
 		if stmt, ok := branch.Node().(*ast.IfStmt); ok {
 			test = stmt.Cond
 		}
-		if !s.testsSize(test, function.Node()) && !s.testsNil(test) {
+		if !s.isGuard(test, function.Node()) {
 			return false
 		}
 	}
 	return true
+}
+
+// isGuard is false of a test that goes on to ask something else about what it guards, as in
+// "r != nil && r.users == 0".
+func (s *survey) isGuard(test, function ast.Node) bool {
+	both, ok := test.(*ast.BinaryExpr)
+	if !ok || both.Op != token.LAND && both.Op != token.LOR {
+		return s.testsSize(test, function) || s.testsNil(test)
+	}
+	left, right := s.isGuard(both.X, function), s.isGuard(both.Y, function)
+	sharesVariable := code.Contains(both.X, func(id *ast.Ident) bool {
+		v := code.Var(s.info, id)
+		return code.IsLocal(v) && code.Mentions(s.info, both.Y, v)
+	})
+	return left && right || (left || right) && !sharesVariable
 }
 
 // testsNil reports whether a test compares a variable with nil. A field that is nil says

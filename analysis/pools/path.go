@@ -44,6 +44,14 @@ func (p *path) String() string {
 	return p.parent.String() + "." + p.last.Name()
 }
 
+// root returns the variable that a path starts at.
+func (p *path) root() *types.Var {
+	for p.parent != nil {
+		p = p.parent
+	}
+	return p.last
+}
+
 // startsWith reports whether p is prefix, or goes on from it through more fields.
 func (p *path) startsWith(prefix *path) bool {
 	for ; p != nil; p = p.parent {

@@ -31,6 +31,7 @@ type value struct {
 	reset    bool      // it may have been reset since it was last appended to
 	emptied  bool      // it was resliced to [:0]
 	appended token.Pos // the first append since the last reset
+	borrows  bool      // it was set up to work in a slice that is not the pool's
 
 	put  token.Pos
 	leak leak // the latest
@@ -112,7 +113,7 @@ func (st *state) forget(p *path) {
 func (st *state) forgetFields(p *path) {
 	maps.DeleteFunc(st.refs, func(other *path, _ ref) bool { return other != p && other.startsWith(p) })
 	maps.DeleteFunc(st.known, func(c condition, _ bool) bool {
-		return c.dependsOn(p) && c != isNil(p) && c != isTrue(p)
+		return c.dependsOn(p) && c != isNil(p) && c != isTrue(p) && c.x.question == ""
 	})
 }
 

@@ -40,6 +40,15 @@ func (w *walker) lendToGoroutine(st *state, call *ast.CallExpr, e ast.Expr) {
 	st.leak(w.in(st).refOf(e), leak{at: call.Pos(), what: describe(e), how: "captured by a goroutine"})
 }
 
+// waits reports whether an expression is a receive or a call of Wait.
+func (s *survey) waits(e ast.Expr) bool {
+	if call, ok := e.(*ast.CallExpr); ok {
+		return code.CalleeName(s.info, call) == "Wait"
+	}
+	receive, ok := e.(*ast.UnaryExpr)
+	return ok && receive.Op == token.ARROW
+}
+
 // describe quotes an expression for a message, if it is short and can be printed whole.
 func describe(e ast.Expr) string {
 	const longest = 40

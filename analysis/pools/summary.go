@@ -27,6 +27,9 @@ type summary struct {
 
 	Keeps    operandSet // it stores these in its first operand
 	Detaches operandSet // it parts these from their arrays, so earlier views are safe to keep
+	Retains  operandSet // it adds these slices to a collection that outlasts it, or hands them to a goroutine
+	Decodes  operandSet // it decodes into these, and leaves alone what the input doesn't mention
+	Refills  operandSet // its first result is a view of a reader in these, which its next call overwrites
 }
 
 func (*summary) AFact()           {}
@@ -95,6 +98,7 @@ func (s *survey) summaryOf(fn *types.Func) summary {
 	if decl, ours := s.decls[fn]; ours {
 		s.findViews(fn, decl.Node().(*ast.FuncDecl).Body, &sum)
 		s.walk(decl, fn, &sum)
+		sum.Refills = s.followViews(decl, code.Parameters(fn))
 	} else if receiver := fn.Signature().Recv(); receiver != nil && types.IsInterface(receiver.Type()) {
 		sum = s.interfaceSummary(fn)
 	} else {

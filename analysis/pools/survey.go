@@ -38,6 +38,7 @@ type survey struct {
 	summaries map[*types.Func]summary
 	fields    map[*types.Var]*fieldUse
 	pools     map[poolID]*poolUse
+	decodes   map[*ast.CallExpr]decode
 
 	bugs     []bug
 	cutShort []token.Pos // functions that had too many states
@@ -73,6 +74,7 @@ func surveyPackage(pass *analysis.Pass) *survey {
 		summaries: map[*types.Func]summary{},
 		fields:    map[*types.Var]*fieldUse{},
 		pools:     map[poolID]*poolUse{},
+		decodes:   map[*ast.CallExpr]decode{},
 	}
 	// An error of flow's own would keep every rule from the packages that import this one.
 	s.failure = rule.Contain(s.surveyFields)
@@ -82,6 +84,7 @@ func surveyPackage(pass *analysis.Pass) *survey {
 		}
 	}
 	s.reportUnreset()
+	s.failure = cmp.Or(s.failure, rule.Contain(s.reportStaleDecodes))
 	slices.SortStableFunc(s.bugs, func(a, b bug) int { return cmp.Compare(a.at, b.at) })
 	return s
 }
@@ -90,6 +93,7 @@ func (s *survey) surveyFunction(function inspector.Cursor) {
 	decl, ok := function.Node().(*ast.FuncDecl)
 	if !ok {
 		s.walk(function, nil, new(summary))
+		s.followViews(function, nil)
 		return
 	}
 	fn, ok := s.info.Defs[decl.Name].(*types.Func)

@@ -63,6 +63,9 @@ func (t *tracer) trace() {
 			}
 		}
 		ast.Inspect(stmt, func(node ast.Node) bool {
+			if code.Is[*types.Slice](t.parameter.Type()) && t.retains(node) {
+				t.sum.Retains |= t.bit
+			}
 			switch node := node.(type) {
 			case *ast.FuncLit:
 				return false
@@ -72,6 +75,10 @@ func (t *tracer) trace() {
 				if keeper, r := t.kept(node); r.kind != none {
 					t.storeIn(code.Root(t.info, keeper), r)
 				}
+				// A function that knew the parameter's type could reset it first.
+				if types.IsInterface(t.parameter.Type()) && t.refOf(t.decodedBy(node)).kind == itself {
+					t.sum.Decodes |= t.bit
+				}
 			case *ast.ReturnStmt:
 				t.noteResults(node)
 			}
@@ -79,6 +86,37 @@ func (t *tracer) trace() {
 		})
 	}
 }
+
+// retains reports whether a node keeps the parameter beyond the call, along with those of other calls.
+func (t *tracer) retains(node ast.Node) bool {
+	switch node := node.(type) {
+	case *ast.SendStmt:
+		return t.refOf(node.Value).kind != none && !code.Contains(t.body, t.waits)
+	case *ast.GoStmt:
+		return t.startedWith(node.Call).kind != none && !code.Contains(t.body, t.waits)
+	case *ast.CallExpr:
+		return t.anyOf(t.summaryOfCall(node).Retains.of(t.info, node)).kind != none && t.retainsForCaller(node)
+	case *ast.AssignStmt:
+		target, root := node.Lhs[0], code.Root(t.info, node.Lhs[0])
+		if root == nil || code.Declares(t.body, root) || code.IsLocal(root) && !isShared(root.Type()) {
+			return false
+		}
+		// A list that the function also cuts is a stack, or a batch that it empties.
+		isCut := func(other *ast.AssignStmt) bool { return other != node && code.Same(other.Lhs[0], target) }
+		return t.collected(target, node.Rhs[0]).kind != none && !code.Contains(t.body, isCut)
+	}
+	return false
+}
+
+// retainsForCaller reports whether what a call retains outlasts this function too. A method
+// retains it in its receiver, which may be this function's own.
+func (t *tracer) retainsForCaller(call *ast.CallExpr) bool {
+	first := code.Root(t.info, code.Operands(t.info, call)[0])
+	return first != nil && !code.Declares(t.body, first) && !code.Contains(t.body, t.waits)
+}
+
+// isShared reports whether a caller sees what is stored through a parameter of some type.
+func isShared(t types.Type) bool { return code.Is[*types.Pointer](t) || code.Is[*types.Map](t) }
 
 // isPutHere reports whether the function Puts a field into a pool. Clearing that field then
 // doesn't make its views safe.

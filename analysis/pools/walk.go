@@ -53,9 +53,13 @@ func (s *survey) walk(function inspector.Cursor, fn *types.Func, sum *summary) {
 		w.signature = s.info.TypeOf(function.Node().(ast.Expr)).(*types.Signature)
 	}
 	w.prepare()
-	w.takeRoutes(cfg.New(body, func(call *ast.CallExpr) bool { return !code.NeverReturns(s.info, call) }))
+	w.takeRoutes(s.graphOf(body))
 	sum.Stale = sum.Gets && !w.returnsReset
 	sum.Puts &^= w.returned
+}
+
+func (s *survey) graphOf(body *ast.BlockStmt) *cfg.CFG {
+	return cfg.New(body, func(call *ast.CallExpr) bool { return !code.NeverReturns(s.info, call) })
 }
 
 func (w *walker) firstState() *state {
@@ -149,6 +153,10 @@ func (w *walker) enter(st *state, block *cfg.Block) {
 	switch block.Kind {
 	case cfg.KindSelectCaseBody:
 		w.execute(st, block.Stmt.(*ast.CommClause).Comm)
+	case cfg.KindRangeLoop:
+		if code.Is[*types.Chan](w.info.TypeOf(block.Stmt.(*ast.RangeStmt).X)) {
+			st.wait()
+		}
 	case cfg.KindRangeBody:
 		loop := block.Stmt.(*ast.RangeStmt)
 		st.forget(w.path(loop.Key))
@@ -179,5 +187,9 @@ func (w *walker) in(st *state) evaluator {
 		}
 		return st.refs[p]
 	}
-	return evaluator{survey: w.survey, lookup: lookup, followsGets: true}
+	inBorrower := func(e ast.Expr) (ref, bool) {
+		field, ok := e.(*ast.SelectorExpr)
+		return ref{}, ok && st.values[st.refs[w.path(field.X)].value].borrows
+	}
+	return evaluator{survey: w.survey, lookup: lookup, followsGets: true, override: inBorrower}
 }

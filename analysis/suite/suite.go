@@ -10,11 +10,11 @@ import (
 	"github.com/presize-dev/presize/analysis/sizes"
 )
 
-// Source returns the analyzers that need only the source.
+// Source returns the analyzers that need only the source, the opt-in ones among them.
 func Source() []*analysis.Analyzer {
 	return []*analysis.Analyzer{
-		pools.UseAfterPut, pools.DoublePut, pools.NoReset, pools.PartialReset,
-		appends.SharedAppend, appends.MakeAppend,
+		pools.UseAfterPut, pools.DoublePut, pools.NoReset, pools.PartialReset, pools.StaleDecode, pools.StaleView,
+		appends.SharedAppend, appends.ForkedAppend, appends.MakeAppend,
 		loops.Reserve, loops.CopyLoop, loops.LoopBuffer,
 		pools.PutValue, pools.UnboundedPut, pools.SmallPool,
 	}

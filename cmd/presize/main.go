@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/presize-dev/presize/analysis/suite"
 	"github.com/presize-dev/presize/internal/process"
 	"github.com/presize-dev/presize/internal/report"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
@@ -61,7 +60,7 @@ func main() {
 		args = append([]string{"go"}, args...)
 	}
 	if isVetTool(args) {
-		unitchecker.Main(suite.Source()...)
+		unitchecker.Main(vetToolRules(args)...)
 	}
 	os.Exit(exitCode(run(args, os.Stdout, os.Stderr), os.Stderr))
 }

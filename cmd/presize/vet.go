@@ -10,9 +10,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/presize-dev/presize/analysis/suite"
 	"github.com/presize-dev/presize/internal/gather"
 	"github.com/presize-dev/presize/internal/gocmd"
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/optin"
 	"github.com/presize-dev/presize/internal/process"
 	"github.com/presize-dev/presize/internal/report"
 	"github.com/presize-dev/presize/internal/vet"
@@ -33,12 +35,27 @@ func isVetTool(args []string) bool {
 	return last == "-V=full" || last == "-flags" || strings.HasSuffix(last, ".cfg")
 }
 
+// vetToolRules returns the rules for go vet and go fix. An opt-in rule runs if its flag is given.
+func vetToolRules(args []string) []*analysis.Analyzer {
+	return slices.DeleteFunc(suite.Source(), func(rule *analysis.Analyzer) bool {
+		return optin.Is(rule) && !slices.ContainsFunc(args, func(arg string) bool {
+			// go asks for all the flags that there are, before it passes any on.
+			name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+			return name == rule.Name || name == "flags"
+		})
+	})
+}
+
 func runVet(args []string, stdout, stderr io.Writer) error {
 	flags := newFlagSet()
 	out := outputFlags(flags, "text", "json", "sarif")
 	fix, diff := flags.Bool("fix", false, ""), flags.Bool("diff", false, "")
 	explain, tags := flags.String("explain", "", ""), flags.String("tags", "", "")
-	var profiles []string
+	var profiles, enable []string
+	flags.Func("enable", "", func(names string) error {
+		enable = append(enable, strings.Split(names, ",")...)
+		return nil
+	})
 	flags.Func("profile", "", func(path string) error { profiles = append(profiles, path); return nil })
 	patterns, err := parseAnywhere(flags, args)
 	if err != nil {
@@ -55,11 +72,15 @@ func runVet(args []string, stdout, stderr io.Writer) error {
 	case len(patterns) == 0:
 		patterns = []string{"."}
 	}
+	rules, err := optin.Select(suite.All(), enable)
+	if err != nil {
+		return wrongCall("-enable: %v", err)
+	}
 	if err := addTags(*tags); err != nil {
 		return err
 	}
 
-	result, err := checkSource(patterns, profiles, stderr)
+	result, err := checkSource(rules, patterns, profiles, stderr)
 	if err != nil {
 		return err
 	}
@@ -134,16 +155,16 @@ func addTags(tags string) error {
 	return os.Setenv("GOFLAGS", goflags+" -tags="+strings.Join(list, ","))
 }
 
-func checkSource(patterns, profiles []string, stderr io.Writer) (*vet.Result, error) {
+func checkSource(rules []*analysis.Analyzer, patterns, profiles []string, stderr io.Writer) (*vet.Result, error) {
 	if len(profiles) == 0 {
-		return vet.Check(patterns)
+		return vet.Check(rules, patterns)
 	}
 	reader := gather.Reader{Progress: stderr, Lines: map[growth.Place]int64{}}
 	profile, err := reader.Read(profiles)
 	if err != nil {
 		return nil, err
 	}
-	result, err := vet.Check(patterns)
+	result, err := vet.Check(rules, patterns)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/presize-dev/presize/analysis/suite"
 )
 
 // inModule makes a module of one file, main.go, and goes to its folder.
@@ -160,7 +162,7 @@ func TestFixesKeepTheResultsOfRandomLoops(t *testing.T) {
 	inModule(t, randomProgram(seed, functions))
 	before := runProgram(t)
 
-	result, err := Check([]string{"."})
+	result, err := Check(suite.All(), []string{"."})
 	if err != nil {
 		t.Fatal(err)
 	}

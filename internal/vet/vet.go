@@ -62,10 +62,8 @@ type Edit struct {
 	Text  string `json:"text"`
 }
 
-// Check analyses the packages that some patterns match.
-func Check(patterns []string) (*Result, error) { return check(suite.All(), patterns) }
-
-func check(analyzers []*analysis.Analyzer, patterns []string) (*Result, error) {
+// Check runs some analyzers on the packages that some patterns match.
+func Check(analyzers []*analysis.Analyzer, patterns []string) (*Result, error) {
 	config := &packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Fset: token.NewFileSet()}
 	roots, err := packages.Load(config, patterns...)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/presize-dev/presize/analysis/loops"
+	"github.com/presize-dev/presize/analysis/suite"
 	"github.com/presize-dev/presize/internal/e2e"
 )
 
@@ -68,7 +69,7 @@ func double(all []int) (out []int) {
 
 func TestAFindingFollowsALineComment(t *testing.T) {
 	inModule(t, generatedProgram)
-	result, err := Check([]string{"."})
+	result, err := Check(suite.All(), []string{"."})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +91,7 @@ func TestAFailingRuleIsNamedAndLosesNoFinding(t *testing.T) {
 		pass.Reportf(pass.Files[0].Package, "found first")
 		return nil, errors.New("out of luck")
 	}}
-	result, err := check([]*analysis.Analyzer{failing, loops.Reserve}, []string{"."})
+	result, err := Check([]*analysis.Analyzer{failing, loops.Reserve}, []string{"."})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +117,7 @@ func main() {}
 func busy(p *sync.Pool, `+flags+`_ bool) {
 defer p.Put(p.Get())
 `+tests+tests+"}\n")
-	result, err := Check([]string{"."})
+	result, err := Check(suite.All(), []string{"."})
 	if err != nil {
 		t.Fatal(err)
 	}

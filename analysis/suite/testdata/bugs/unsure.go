@@ -1,0 +1,80 @@
+package bugs
+
+import (
+	"compress/gzip"
+	"sync"
+
+	"example.test/fixtures/wrap"
+)
+
+// All of these are near misses, in which what makes the code right is not on the line of the Put.
+
+type counted struct{ users int }
+
+var countedValues sync.Pool
+
+func (c *counted) releaseIfUnused() bool {
+	if c != nil && c.users == 0 {
+		countedValues.Put(c)
+		return true
+	}
+	return false
+}
+
+func usedIfNotReleased(c *counted) {
+	if !c.releaseIfUnused() {
+		c.users--
+	}
+}
+
+type session struct {
+	secure bool
+	zipper *gzip.Writer
+}
+
+func (s *session) isSecure() bool { return s.secure }
+
+func (s *session) askedTwice() {
+	b := wrap.Get()
+	if s.isSecure() {
+		wrap.Put(b)
+	}
+	s.compress(nil)
+	if !s.isSecure() {
+		b.WriteString("plain")
+		wrap.Put(b)
+	}
+}
+
+func (s *session) compress(data []byte) {
+	b := wrap.Get()
+	defer wrap.Put(b)
+	if s.zipper == nil {
+		s.zipper = gzip.NewWriter(b)
+	} else {
+		s.zipper.Reset(b)
+	}
+	s.zipper.Write(data)
+	s.zipper.Flush()
+}
+
+func waitedForByARange() {
+	b, lengths := wrap.Get(), make(chan int)
+	defer wrap.Put(b)
+	go func() {
+		lengths <- b.Len()
+		close(lengths)
+	}()
+	for range lengths {
+	}
+}
+
+func (p *packet) reset(data []byte) { p.data = data }
+
+func appendedToTheCallers(dst []byte) []byte {
+	p := packets.Get().(*packet)
+	defer packets.Put(p)
+	p.reset(dst)
+	p.data = p.data[:len(p.data)+1]
+	return p.data
+}
