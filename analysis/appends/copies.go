@@ -66,54 +66,93 @@ func reportCopies(pass *rule.Pass, fs *functions) {
 		if !fs.decls[fn].Valid() {
 			continue
 		}
-		for _, v := range fs.returnedCopies(fn) {
-			appends, _ := fs.changesTo(v, function, map[*types.Var]bool{})
+		for _, c := range fs.returnedCopies(fn) {
+			appends, _ := fs.changesTo(c.v, function, c.settled, map[*types.Var]bool{})
 			for _, a := range appends {
 				pass.Reportf(a.at, nil,
 					"%s is a copy, so this append to %[1]s%s may overwrite another copy's: clip or copy it first",
-					v.Name(), a.field)
+					c.v.Name(), a.field)
 			}
 		}
 	}
 }
 
-// returnedCopies returns the variables that have a shallow copy of a caller's struct, and that a
-// function returns as a second one beside the original.
-func (fs *functions) returnedCopies(fn *types.Func) (copies []*types.Var) {
-	for c := range fs.decls[fn].Preorder((*ast.ReturnStmt)(nil)) {
-		ret := c.Node().(*ast.ReturnStmt)
-		if in, _ := code.Function(c); in != fs.decls[fn] || len(ret.Results) == 0 {
-			continue
-		}
-		v := code.Var(fs.info, code.WithoutAddress(ret.Results[0]))
-		if !code.IsLocal(v) || slices.Contains(copies, v) {
-			continue
-		}
-		original := v
-		if source := fs.firstValue(v, fs.decls[fn]); source != nil {
-			original = fs.copiedBy(source)
-		} else if !code.Is[*types.Struct](v.Type()) {
-			continue
-		}
-		if !slices.Contains(code.Parameters(fn), original) {
+// A structCopy is a variable with a shallow copy of a struct, or with a pointer to one.
+type structCopy struct {
+	v, original *types.Var
+	settled     []fieldChain // what the function that made the copy has replaced in it
+}
+
+// returnedCopies returns the copies of a caller's struct that a function returns, as a second one
+// beside the original.
+func (fs *functions) returnedCopies(fn *types.Func) (copies []structCopy) {
+	for _, v := range fs.returnedVariables(fs.decls[fn]) {
+		c := fs.copyIn(v, fs.decls[fn], true)
+		if !slices.Contains(code.Parameters(fn), c.original) {
 			continue
 		}
 		// A function from a struct to the same type is most often one step of a chain, in which the
 		// old value is dropped. The callers of an exported method may well keep both.
-		isStep := types.Identical(fn.Signature().Results().At(0).Type(), original.Type()) &&
-			code.Is[*types.Struct](original.Type())
-		if !isStep || fn.Signature().Recv() == original && fn.Exported() {
-			copies = append(copies, v)
+		isStep := types.Identical(fn.Signature().Results().At(0).Type(), c.original.Type()) &&
+			code.Is[*types.Struct](c.original.Type())
+		if !isStep || fn.Signature().Recv() == c.original && fn.Exported() {
+			copies = append(copies, c)
 		}
 	}
 	return copies
 }
 
-// firstValue returns what a variable is declared with, or nil.
+// returnedVariables returns the local variables that are a function's first result, or that it points to.
+func (fs *functions) returnedVariables(function inspector.Cursor) (all []*types.Var) {
+	for c := range function.Preorder((*ast.ReturnStmt)(nil)) {
+		ret := c.Node().(*ast.ReturnStmt)
+		if in, _ := code.Function(c); in != function || len(ret.Results) == 0 {
+			continue
+		}
+		if v := code.Var(fs.info, code.WithoutAddress(ret.Results[0])); code.IsLocal(v) && !slices.Contains(all, v) {
+			all = append(all, v)
+		}
+	}
+	return all
+}
+
+// copyIn says what a variable is a copy of. Its original is nil if it is none. If throughCalls is
+// set, the copy may come from a method such as clone.
+func (fs *functions) copyIn(v *types.Var, function inspector.Cursor, throughCalls bool) structCopy {
+	source := fs.firstValue(v, function)
+	if source == nil && code.Is[*types.Struct](v.Type()) {
+		return structCopy{v: v, original: v}
+	}
+	call, isCall := source.(*ast.CallExpr)
+	if !isCall {
+		if star, ok := source.(*ast.StarExpr); ok && code.Is[*types.Struct](fs.info.TypeOf(star)) {
+			return structCopy{v: v, original: code.Var(fs.info, star.X)}
+		}
+		if code.Is[*types.Struct](v.Type()) {
+			return structCopy{v: v, original: code.Var(fs.info, source)}
+		}
+		return structCopy{}
+	}
+	callee, parameters := fs.callee(call)
+	if !throughCalls || len(parameters) != 1 || len(code.Operands(fs.info, call)) != 1 {
+		return structCopy{}
+	}
+	returned := fs.returnedVariables(callee)
+	if len(returned) != 1 || fs.copyIn(returned[0], callee, false).original != parameters[0] {
+		return structCopy{}
+	}
+	_, settled := fs.changesTo(returned[0], callee, nil, map[*types.Var]bool{})
+	return structCopy{v, code.Var(fs.info, code.Operands(fs.info, call)[0]), settled}
+}
+
+// firstValue returns what a variable is declared with, or nil. For c := new(T), that is what *c is set to.
 func (fs *functions) firstValue(v *types.Var, function inspector.Cursor) ast.Expr {
 	for c := range function.Preorder((*ast.AssignStmt)(nil), (*ast.ValueSpec)(nil)) {
 		for target, value := range code.Assignments(c.Node()) {
-			if target.Pos() == v.Pos() {
+			name, _ := code.Builtin(fs.info, value)
+			star, _ := target.(*ast.StarExpr)
+			isPointee := star != nil && code.Var(fs.info, star.X) == v && v.Kind() == types.LocalVar
+			if target.Pos() == v.Pos() && name != "new" || isPointee {
 				return value
 			}
 		}
@@ -121,46 +160,36 @@ func (fs *functions) firstValue(v *types.Var, function inspector.Cursor) ast.Exp
 	return nil
 }
 
-// copiedBy returns the variable whose struct an expression makes a shallow copy of, or nil. The
-// expression may call a function that does nothing else, as in "c := *l; return &c".
-func (fs *functions) copiedBy(e ast.Expr) *types.Var {
-	if call, ok := e.(*ast.CallExpr); ok {
-		function, parameters := fs.callee(call)
-		if len(parameters) != 1 || len(code.Operands(fs.info, call)) != 1 || !fs.onlyCopies(function, parameters[0]) {
-			return nil
+// isDerivation matches an append to a field of an exported method's receiver, whose result goes to
+// the same field of another struct, as in "return &logger{tags: append(l.tags, tag)}".
+func isDerivation(info *types.Info, appended inspector.Cursor) bool {
+	call := appended.Node().(*ast.CallExpr)
+	field, root := code.Field(info, call.Args[0]), code.Root(info, call.Args[0])
+	function, body := code.Function(appended)
+	decl, _ := function.Node().(*ast.FuncDecl)
+	if field == nil || root == nil || root.Kind() != types.RecvVar || decl == nil || !decl.Name.IsExported() {
+		return false
+	}
+	var target *types.Var
+	if pair, ok := appended.Parent().Node().(*ast.KeyValueExpr); ok && code.Var(info, pair.Key) != nil {
+		target = code.Var(info, pair.Key).Origin()
+	}
+	for assigned, value := range code.Assignments(appended.Parent().Node()) {
+		if other := code.Root(info, assigned); value == call && other != nil && code.Declares(body, other) {
+			target = code.Field(info, assigned)
 		}
-		return code.Var(fs.info, code.Operands(fs.info, call)[0])
 	}
-	if !code.Is[*types.Struct](fs.info.TypeOf(e)) {
-		return nil
-	}
-	if star, ok := e.(*ast.StarExpr); ok {
-		e = star.X
-	}
-	return code.Var(fs.info, e)
-}
-
-func (fs *functions) onlyCopies(function inspector.Cursor, parameter *types.Var) bool {
-	_, body := code.Function(function)
-	if len(body.List) != 2 {
-		return false
-	}
-	set, _ := body.List[0].(*ast.AssignStmt)
-	ret, _ := body.List[1].(*ast.ReturnStmt)
-	if set == nil || ret == nil || len(ret.Results) != 1 {
-		return false
-	}
-	star, _ := set.Rhs[0].(*ast.StarExpr)
-	return star != nil && code.Var(fs.info, star.X) == parameter &&
-		code.Same(code.WithoutAddress(ret.Results[0]), set.Lhs[0])
+	return target == field && decl.Type.Results != nil && addsVariable(info, call, root) &&
+		!isStoredBack(info, body, call.Args[0])
 }
 
 // changesTo returns the first append to each field of a variable's struct, by a function or by
 // those that it gives the struct's address to. It leaves out a field that is replaced before that.
-// settled has every field that is appended to or replaced, and open the parameters of the calls under way.
+// It also returns settled, with each field added that is appended to or replaced. open has the
+// parameters of the calls under way.
 func (fs *functions) changesTo(
-	v *types.Var, function inspector.Cursor, open map[*types.Var]bool,
-) (appends []fieldAppend, settled []fieldChain) {
+	v *types.Var, function inspector.Cursor, settled []fieldChain, open map[*types.Var]bool,
+) (appends []fieldAppend, _ []fieldChain) {
 	open[v] = true
 	defer delete(open, v)
 	note := func(at ast.Node, field fieldChain) {
@@ -171,7 +200,7 @@ func (fs *functions) changesTo(
 	for c := range function.Preorder((*ast.AssignStmt)(nil), (*ast.CallExpr)(nil)) {
 		for target, value := range code.Assignments(c.Node()) {
 			field, ok := chainOf(fs.info, target, v)
-			if !ok || target.Pos() == v.Pos() {
+			if !ok || target.Pos() == v.Pos() || field == "" && value == fs.firstValue(v, function) {
 				continue
 			}
 			name, args := code.Builtin(fs.info, value)
@@ -190,7 +219,7 @@ func (fs *functions) changesTo(
 			if !ok || i >= len(parameters) || open[parameters[i]] || !fs.isAddressFor(operand, outer, parameters[i]) {
 				continue
 			}
-			inner, changed := fs.changesTo(parameters[i], callee, open)
+			inner, changed := fs.changesTo(parameters[i], callee, nil, open)
 			for _, a := range inner {
 				note(call, outer+a.field)
 			}

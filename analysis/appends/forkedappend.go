@@ -34,9 +34,10 @@ It reports:
 
   - a recursive function that appends to its parameter for each branch, and keeps
     the result;
-  - a loop that keeps an append to the same slice on each pass;
-  - a function that copies a struct, appends to a field of the copy, and returns
-    the copy, as a logger's With does.
+  - a loop that keeps an append to the same slice on each pass, and two appends
+    in a row whose first result is read after the second;
+  - a function that returns a copy of a struct with more in one of its slices, as
+    a logger's With does.
 
 It follows the slice only through the functions of its own package.`, runForkedAppend)
 
@@ -48,8 +49,13 @@ func runForkedAppend(pass *rule.Pass) {
 		if name != "append" || len(args) < 2 {
 			continue
 		}
+		if isDerivation(pass.TypesInfo, c) {
+			pass.Reportf(call, nil,
+				"each call appends to the same %s, and may overwrite an earlier result: clip or copy it first",
+				types.ExprString(args[0]))
+		}
 		base := code.Var(pass.TypesInfo, args[0])
-		if !code.IsLocal(base) || !addsVariable(pass.TypesInfo, call, base) {
+		if !code.IsLocal(base) {
 			continue
 		}
 		if kept := functions.keptFork(c, base); kept != nil {
@@ -75,6 +81,12 @@ func (fs *functions) keptFork(appended inspector.Cursor, base *types.Var) ast.No
 	if !scope.Valid() || fs.isReplaced(base, scope) {
 		return nil
 	}
+	if earlier := fs.earlierAppend(appended, base); earlier != nil && fs.mayHaveRoom(base, scope) {
+		return earlier
+	}
+	if !addsVariable(fs.info, appended.Node().(ast.Expr), base) {
+		return nil
+	}
 	if base.Kind() == types.ParamVar {
 		t := newTrail(fs, base, nil)
 		if t.follow(appended); t.branches && t.kept != nil {
@@ -94,6 +106,54 @@ func (fs *functions) keptFork(appended inspector.Cursor, base *types.Var) ast.No
 		}
 	}
 	return nil
+}
+
+// earlierAppend returns a different append to base in the same block, whose result is still
+// wanted after this one, as in "a := append(base, 1); b := append(base, 2); use(a, b)".
+func (fs *functions) earlierAppend(appended inspector.Cursor, base *types.Var) ast.Node {
+	var block inspector.Cursor
+	for block = range appended.Enclosing((*ast.BlockStmt)(nil), (*ast.CaseClause)(nil), (*ast.CommClause)(nil)) {
+		break
+	}
+	call := appended.Node().(*ast.CallExpr)
+	for stmt := range block.Children() {
+		for target, value := range code.Assignments(stmt.Node()) {
+			name, args := code.Builtin(fs.info, value)
+			if name != "append" || code.Var(fs.info, args[0]) != base || value.End() > call.Pos() {
+				continue
+			}
+			result := code.Var(fs.info, target)
+			if result != nil && !code.Same(value, call) && fs.isReadAfter(result, base, block, value, call) {
+				return value
+			}
+		}
+	}
+	return nil
+}
+
+// isReadAfter reports whether the result of one append is read after a second, with neither it
+// nor base set on the way.
+func (fs *functions) isReadAfter(result, base *types.Var, block inspector.Cursor, first, second ast.Node) bool {
+	for c := range block.Preorder((*ast.Ident)(nil), (*ast.ReturnStmt)(nil)) {
+		if c.Node().Pos() < first.End() || result == base {
+			continue
+		}
+		isLater := c.Node().Pos() >= second.End()
+		if ret, ok := c.Node().(*ast.ReturnStmt); ok {
+			if isLater && len(ret.Results) == 0 && result.Kind() == types.ResultVar {
+				return true
+			}
+			continue
+		}
+		v, isSet := code.Var(fs.info, c.Node().(ast.Expr)), c.ParentEdgeKind() == edge.AssignStmt_Lhs
+		if isSet && (v == result || v == base && c.Parent().Node().End() <= second.Pos()) {
+			return false
+		}
+		if v == result && isLater {
+			return true
+		}
+	}
+	return false
 }
 
 // endsLoop reports whether the block that c is in ends by leaving a loop, and so runs only once.

@@ -53,7 +53,8 @@ func runSharedAppend(pass *rule.Pass) {
 		if body == nil || root == nil || code.Declares(body, root) || isStoredBack(info, body, args[0]) {
 			continue
 		}
-		if !addsVariable(info, call, root) {
+		// A derivation is forkedappend's to report.
+		if !addsVariable(info, call, root) || isDerivation(info, c) {
 			continue
 		}
 		lifetimes := code.Lifetimes{Info: info, Decls: decls}

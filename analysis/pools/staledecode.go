@@ -57,33 +57,47 @@ func (s *survey) decodedBy(call *ast.CallExpr) ast.Expr {
 // A decode is a call that decodes into a pooled value, which no call has touched since its Get.
 type decode struct {
 	function inspector.Cursor
-	into     ast.Expr
+	value    ast.Expr
+	field    *types.Var // the part of the value that is decoded into, or nil for all of it
 	pool     poolID
 }
 
 func (w *walker) noteDecode(st *state, call *ast.CallExpr) {
-	into := w.decodedBy(call)
-	r := w.in(st).refOf(into)
+	value := code.WithoutAddress(w.decodedBy(call))
+	field := code.Field(w.info, value)
+	if field != nil && code.Is[*types.Struct](field.Type()) {
+		value = ast.Unparen(value).(*ast.SelectorExpr).X
+	} else {
+		field = nil
+	}
+	r := w.in(st).refOf(value)
 	if v := st.values[r.value]; r.kind != none && r.kind != holder && !r.inField && v.stale {
-		w.decodes[call] = decode{w.function, code.WithoutAddress(into), v.pool}
+		w.decodes[call] = decode{w.function, value, field, v.pool}
 	}
 }
 
 // reportStaleDecodes runs after the walks, since a value may be reset by whichever function Puts it.
 func (s *survey) reportStaleDecodes() {
 	for call, d := range s.decodes {
-		t := code.Pointee(s.info.TypeOf(d.into))
-		if !s.pool(d.pool).put || decodesItself(t) {
+		t := code.Pointee(s.info.TypeOf(d.value))
+		c := &clearing{survey: s, of: t, fields: map[*types.Var]bool{}, seen: map[*types.Func]bool{}}
+		c.aroundDecode(d.function, call)
+		c.aroundPuts(d)
+		if d.field != nil {
+			t = d.field.Type()
+		}
+		if !s.pool(d.pool).put || c.whole || c.fields[d.field] || decodesItself(t) {
 			continue
 		}
-		c := &clearing{survey: s, of: t, fields: map[*types.Var]bool{}, seen: map[*types.Func]bool{}}
-		c.inNode(d.function.Node())
-		c.aroundPuts(d)
-		if left := c.leftOver(); left != "" {
-			s.reportf(staleDecode, call.Pos(),
-				"%s is from a pool and was not reset, so %s the last owner's data if the input leaves it out",
-				types.ExprString(d.into), left)
+		left := "a key"
+		if field := c.unclearedField(t); field != nil {
+			left = field.Name()
+		} else if !code.Is[*types.Map](t) {
+			continue
 		}
+		s.reportf(staleDecode, call.Pos(),
+			"%s is from a pool and was not reset, so %s keeps the last owner's data if the input leaves it out",
+			types.ExprString(d.value), left)
 	}
 }
 
@@ -105,6 +119,18 @@ type clearing struct {
 	whole  bool
 	fields map[*types.Var]bool
 	seen   map[*types.Func]bool
+}
+
+// aroundDecode takes in the function that decodes. What a later branch sets is a default, and no
+// reset, unless that branch Puts.
+func (c *clearing) aroundDecode(function inspector.Cursor, decoder *ast.CallExpr) {
+	puts := func(call *ast.CallExpr) bool { return c.summaryOfCall(call).Puts != 0 }
+	_, body := code.Function(function)
+	for _, stmt := range body.List {
+		if _, branches := stmt.(*ast.IfStmt); !branches || stmt.Pos() < decoder.Pos() || code.Contains(stmt, puts) {
+			c.inNode(stmt)
+		}
+	}
 }
 
 // aroundPuts takes in the functions that Put the type.
@@ -168,10 +194,11 @@ func (c *clearing) inCall(call *ast.CallExpr) {
 	})
 	decl, ours := c.decls[fn]
 	for _, operand := range operands {
-		if clears {
+		// A method of a field may reset that, whatever it is called.
+		if clears || ours && !slices.Contains(call.Args, operand) {
 			c.noteFields(code.WithoutAddress(operand))
-			c.whole = c.whole || !ours && c.isValue(operand)
 		}
+		c.whole = c.whole || clears && !ours && c.isValue(operand)
 	}
 	if ours && !c.seen[fn] && (c.isValue(call) || slices.ContainsFunc(operands, c.isValue)) {
 		c.seen[fn] = true
@@ -196,20 +223,7 @@ func (c *clearing) isValue(e ast.Expr) bool {
 	return t != nil && types.Identical(code.Pointee(t), c.of)
 }
 
-// leftOver names what a decoder can set and nothing clears, with a verb. It is "" if there is nothing.
-func (c *clearing) leftOver() string {
-	if c.whole {
-		return ""
-	}
-	if code.Is[*types.Map](c.of) {
-		return "a key keeps"
-	}
-	if field := c.unclearedField(c.of); field != nil {
-		return field.Name() + " keeps"
-	}
-	return ""
-}
-
+// unclearedField returns the first field of a struct that a decoder can set and nothing clears, or nil.
 func (c *clearing) unclearedField(t types.Type) *types.Var {
 	fields, ok := t.Underlying().(*types.Struct)
 	for i := 0; ok && i < fields.NumFields(); i++ {

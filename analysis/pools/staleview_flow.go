@@ -93,12 +93,21 @@ func (f *viewFlow) run(graph *cfg.CFG) {
 		f.st = *entries[block]
 		f.st.held = maps.Clone(f.st.held)
 		f.enter(block)
-		for _, node := range block.Nodes {
+		var ifTrue ast.Expr
+		for i, node := range block.Nodes {
+			// When "!found && s.Scan()" ends a loop, that is taken to be before the Scan.
+			if both, ok := node.(*ast.BinaryExpr); ok && both.Op == token.LAND && i == len(block.Nodes)-1 {
+				node, ifTrue = both.X, both.Y
+			}
 			if !early[node] {
 				f.apply(node)
 			}
 		}
-		for _, next := range block.Succs {
+		// The first successor is the one for true.
+		for i, next := range slices.Backward(block.Succs) {
+			if i == 0 && ifTrue != nil {
+				f.apply(ifTrue)
+			}
 			isNew := entries[next] == nil
 			if isNew {
 				entries[next] = &viewState{held: map[*path]heldView{}}

@@ -153,19 +153,23 @@ func (f *viewFlow) assign(target, source ast.Expr, r ref) {
 		return
 	}
 	old, had := f.st.held[p]
-	added := f.collected(target, source).kind != none || isElement && r.kind != none && f.isNewElement(target)
+	replaces := r.kind == none && source != nil && code.Mentions(f.info, source, p.root())
 	switch {
-	case added:
+	case f.adds(target, source) || isElement && r.kind != none && f.isNewElement(target):
 		f.st.held[p] = heldView{ref: f.view().as(holder), stale: old.stale, collected: target.Pos()}
 	case isElement && r.kind != none:
 		f.st.held[p] = heldView{ref: r.as(holder), inElement: true}
-	case isElement:
+	case isElement && !replaces:
 		// The other elements are as they were.
 	case r.kind == none:
 		if had && !old.stale && old.ref.kind == view && source != nil && !f.info.Types[source].IsNil() {
 			f.copied[p] = true
 		}
 		f.forget(p)
+		// After m.data = bytes.Clone(m.data), the view that m was made around is taken to be gone.
+		if replaces {
+			delete(f.st.held, p.parent)
+		}
 	case had && old.collected.IsValid() && source != nil && code.Mentions(f.info, source, p.root()):
 		// The list is cut, or is appended to, and still has its views.
 	default:
@@ -174,6 +178,15 @@ func (f *viewFlow) assign(target, source ast.Expr, r ref) {
 			f.st.held[p] = heldView{ref: r}
 		}
 	}
+}
+
+// adds reports whether an assignment adds a view to a list or a map, or a whole list of views.
+func (f *viewFlow) adds(target, source ast.Expr) bool {
+	name, args := code.Builtin(f.info, source)
+	if name == "append" && ast.Unparen(source).(*ast.CallExpr).Ellipsis.IsValid() {
+		return code.Same(args[0], target) && f.elementOf(args[1]).kind != none
+	}
+	return f.collected(target, source).kind != none
 }
 
 // storedIn returns the path that a target is, or is an element of.
@@ -227,7 +240,9 @@ func (f *viewFlow) exit(ret *ast.ReturnStmt) {
 			f.isOwn(p) && slices.ContainsFunc(ret.Results, func(e ast.Expr) bool {
 				return p.startsWith(f.path(code.WithoutAddress(e)))
 			})
-		if isResult || !f.isOwn(p) && h.collected.IsValid() {
+		// A field that a loop sets is only the current line, and no one reads it afterwards.
+		isCallers := !f.isOwn(p) && (h.collected.IsValid() || p.parent != nil && f.loop == nil)
+		if isResult || isCallers {
 			f.checkUse(p, ret.Pos())
 		}
 		isFirst := len(ret.Results) == 0 && isResult && p.parent == nil

@@ -75,8 +75,10 @@ func (t *tracer) trace() {
 				if keeper, r := t.kept(node); r.kind != none {
 					t.storeIn(code.Root(t.info, keeper), r)
 				}
-				// A function that knew the parameter's type could reset it first.
-				if types.IsInterface(t.parameter.Type()) && t.refOf(t.decodedBy(node)).kind == itself {
+				// A function that knows the parameter's type may reset it first, which only its
+				// own package can see.
+				isVisible := types.IsInterface(t.parameter.Type()) || !t.fn.Exported()
+				if isVisible && t.refOf(t.decodedBy(node)).kind == itself {
 					t.sum.Decodes |= t.bit
 				}
 			case *ast.ReturnStmt:

@@ -65,6 +65,31 @@ func resetNeverCalled(body []byte) {
 	receipts.Put(r)
 }
 
+type query struct{ Limit int }
+
+func parseQuery(body []byte, q *query) error { return json.Unmarshal(body, q) }
+
+func newQueryHandler() func([]byte) int {
+	var queries sync.Pool
+	return func(body []byte) int {
+		q := queries.Get().(*query)
+		defer queries.Put(q)
+		parseQuery(body, q) // want `so Limit keeps`
+		if q.Limit == 0 {
+			q.Limit = 10
+		}
+		return q.Limit
+	}
+}
+
+type envelope struct{ payload order }
+
+func decodedIntoAField(envelopes *sync.Pool, body []byte) {
+	e := envelopes.Get().(*envelope)
+	json.Unmarshal(body, &e.payload) // want `e is from a pool and was not reset, so Items keeps`
+	envelopes.Put(e)
+}
+
 // The rest are near misses.
 
 type (

@@ -117,6 +117,24 @@ func (l *logger) Named(name string) *logger {
 	return child
 }
 
+func (l *logger) Labelled(label string) *logger {
+	return &logger{tags: append(l.tags, label)} // want `each call appends to the same l.tags`
+}
+
+func (l *logger) Marked(mark string) *logger {
+	child := new(logger)
+	*child = *l
+	child.prefix.add(mark)            // want `this append to child.prefix.bytes`
+	child.tags = append(l.tags, mark) // want `each call appends to the same l.tags`
+	return child
+}
+
+func Commands(common []string) (build, test []string) {
+	build = append(common, "build")
+	test = append(common, "test") // want `appends to common`
+	return build, test
+}
+
 // The rest are near misses.
 
 func (t *tree) copiedPaths(path []string, found *[][]string, names map[string]bool) {
@@ -193,4 +211,23 @@ func applyTag(l logger, tag string) logger {
 func (l *logger) inPlace(tag string) *logger {
 	l.tags = append(l.tags, tag)
 	return l
+}
+
+func (l *logger) deep() *logger {
+	c := *l
+	c.tags = slices.Clone(l.tags)
+	return &c
+}
+
+func (l *logger) Deep(tag string) *logger {
+	child := l.deep()
+	child.tags = append(child.tags, tag)
+	return child
+}
+
+func OneAfterTheOther(common []string, run func([]string)) {
+	command := append(common, "build")
+	run(command)
+	command = append(common, "test")
+	run(command)
 }

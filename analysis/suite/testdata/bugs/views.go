@@ -176,6 +176,19 @@ func rendered(names chan string) (pages [][]byte) {
 	return pages
 }
 
+func allWords(s *bufio.Scanner) (words [][]byte) {
+	for s.Scan() {
+		words = append(words, bytes.Fields(s.Bytes())...) // want `is kept in words`
+	}
+	return words
+}
+
+func (a *archive) readHeader(r *bufio.Reader) error {
+	a.current, _ = r.ReadSlice('\n')
+	_, err := r.ReadSlice('\n')
+	return err // want `is used through a.current`
+}
+
 // The rest are near misses.
 
 func copiedFirst(s *bufio.Scanner, out chan<- []byte) (texts []string, joined []byte, lines [][]byte) {
@@ -269,4 +282,25 @@ func freshRecords(r *csv.Reader) (all [][]string) {
 		all = append(all, record)
 	}
 	return all
+}
+
+func copiedInPlace(s *bufio.Scanner, replies chan<- reply, rows chan<- [][]byte) {
+	for s.Scan() {
+		r := reply{body: s.Bytes()}
+		r.body = bytes.Clone(r.body)
+		replies <- r
+		row := bytes.Fields(s.Bytes())
+		for i := range row {
+			row[i] = bytes.Clone(row[i])
+		}
+		rows <- row
+	}
+}
+
+func searched(s *bufio.Scanner) (line []byte) {
+	for found := false; !found && s.Scan(); {
+		line = s.Bytes()
+		found = len(line) > 0
+	}
+	return line
 }
