@@ -53,9 +53,9 @@ func (chain fieldChain) covers(inner fieldChain) bool {
 	return strings.HasPrefix(string(inner)+".", string(chain)+".")
 }
 
-// A fieldAppend is a statement or a call that appends to a field, in the array that it has.
+// A fieldAppend is an append to a field in the array that it has, or a call that makes one.
 type fieldAppend struct {
-	at    ast.Node
+	at    ast.Expr
 	field fieldChain
 }
 
@@ -69,6 +69,10 @@ func reportCopies(pass *rule.Pass, fs *functions) {
 		for _, c := range fs.returnedCopies(fn) {
 			appends, _ := fs.changesTo(c.v, function, c.settled, map[*types.Var]bool{})
 			for _, a := range appends {
+				// If each copy appends the same, overwriting it changes nothing.
+				if !addsVariable(fs.info, a.at, c.v, c.original) {
+					continue
+				}
 				pass.Reportf(a.at, nil,
 					"%s is a copy, so this append to %[1]s%s may overwrite another copy's: clip or copy it first",
 					c.v.Name(), a.field)
@@ -91,15 +95,28 @@ func (fs *functions) returnedCopies(fn *types.Func) (copies []structCopy) {
 		if !slices.Contains(code.Parameters(fn), c.original) {
 			continue
 		}
-		// A function from a struct to the same type is most often one step of a chain, in which the
-		// old value is dropped. The callers of an exported method may well keep both.
-		isStep := types.Identical(fn.Signature().Results().At(0).Type(), c.original.Type()) &&
-			code.Is[*types.Struct](c.original.Type())
-		if !isStep || fn.Signature().Recv() == c.original && fn.Exported() {
+		// A function that takes a struct and returns it, as it is or in an interface, is most often
+		// one step of a chain that drops the old value. Unknown callers may well keep both.
+		isStep := code.Is[*types.Struct](c.original.Type()) && !fs.returnsAddress(fs.decls[fn], v)
+		if !isStep || fn.Signature().Recv() == c.original && isPublic(fn) {
 			copies = append(copies, c)
 		}
 	}
 	return copies
+}
+
+func (fs *functions) returnsAddress(function inspector.Cursor, v *types.Var) bool {
+	return code.Contains(function.Node(), func(ret *ast.ReturnStmt) bool {
+		return len(ret.Results) > 0 && code.Root(fs.info, ret.Results[0]) == v &&
+			code.Is[*types.Pointer](fs.info.TypeOf(ret.Results[0]))
+	})
+}
+
+// isPublic reports whether other modules can call a method, and name what it returns.
+func isPublic(method *types.Func) bool {
+	result, _ := types.Unalias(method.Signature().Results().At(0).Type()).(*types.Named)
+	isInternal := slices.Contains(strings.Split(method.Pkg().Path(), "/"), "internal")
+	return method.Exported() && result != nil && result.Obj().Exported() && !isInternal
 }
 
 // returnedVariables returns the local variables that are a function's first result, or that it points to.
@@ -162,8 +179,8 @@ func (fs *functions) firstValue(v *types.Var, function inspector.Cursor) ast.Exp
 
 // isDerivation matches an append to a field of an exported method's receiver, whose result goes to
 // the same field of another struct, as in "return &logger{tags: append(l.tags, tag)}".
-func isDerivation(info *types.Info, appended inspector.Cursor) bool {
-	call := appended.Node().(*ast.CallExpr)
+func (fs *functions) isDerivation(appended inspector.Cursor) bool {
+	info, call := fs.info, appended.Node().(*ast.CallExpr)
 	field, root := code.Field(info, call.Args[0]), code.Root(info, call.Args[0])
 	function, body := code.Function(appended)
 	decl, _ := function.Node().(*ast.FuncDecl)
@@ -179,8 +196,13 @@ func isDerivation(info *types.Info, appended inspector.Cursor) bool {
 			target = code.Field(info, assigned)
 		}
 	}
-	return target == field && decl.Type.Results != nil && addsVariable(info, call, root) &&
-		!isStoredBack(info, body, call.Args[0])
+	if target != field || decl.Type.Results == nil || !addsVariable(info, call, root) {
+		return false
+	}
+	// A method that sets the receiver's own field, or calls one that does, minds who has the array.
+	chain, _ := chainOf(info, call.Args[0], root)
+	_, settled := fs.changesTo(root, function, nil, map[*types.Var]bool{})
+	return !slices.Contains(settled, chain) && !isStoredBack(info, body, call.Args[0])
 }
 
 // changesTo returns the first append to each field of a variable's struct, by a function or by
@@ -192,7 +214,7 @@ func (fs *functions) changesTo(
 ) (appends []fieldAppend, _ []fieldChain) {
 	open[v] = true
 	defer delete(open, v)
-	note := func(at ast.Node, field fieldChain) {
+	note := func(at ast.Expr, field fieldChain) {
 		if !slices.ContainsFunc(settled, func(outer fieldChain) bool { return outer.covers(field) }) {
 			appends = append(appends, fieldAppend{at, field})
 		}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ast/edge"
 	"golang.org/x/tools/go/ast/inspector"
@@ -49,7 +50,7 @@ func runForkedAppend(pass *rule.Pass) {
 		if name != "append" || len(args) < 2 {
 			continue
 		}
-		if isDerivation(pass.TypesInfo, c) {
+		if functions.isDerivation(c) {
 			pass.Reportf(call, nil,
 				"each call appends to the same %s, and may overwrite an earlier result: clip or copy it first",
 				types.ExprString(args[0]))
@@ -67,11 +68,12 @@ func runForkedAppend(pass *rule.Pass) {
 	reportCopies(pass, functions)
 }
 
-// addsVariable is false if every run of an append adds the same, so that overwriting it changes nothing.
-func addsVariable(info *types.Info, call ast.Expr, base *types.Var) bool {
+// addsVariable reports whether an append names a local variable other than some fixed ones. If it
+// doesn't, each run adds the same, and overwriting that changes nothing.
+func addsVariable(info *types.Info, call ast.Expr, fixed ...*types.Var) bool {
 	return code.Contains(call, func(id *ast.Ident) bool {
 		v := code.Var(info, id)
-		return code.IsLocal(v) && v != base
+		return code.IsLocal(v) && !slices.Contains(fixed, v)
 	})
 }
 

@@ -36,7 +36,7 @@ type history struct {
 func runSharedAppend(pass *rule.Pass) {
 	info := pass.TypesInfo
 	histories := historiesOf(pass)
-	decls := code.Declarations(info, pass.Root)
+	functions := functionsOf(pass)
 	for c := range pass.Root.Preorder((*ast.CallExpr)(nil)) {
 		call := c.Node().(*ast.CallExpr)
 		name, args := code.Builtin(info, call)
@@ -54,10 +54,10 @@ func runSharedAppend(pass *rule.Pass) {
 			continue
 		}
 		// A derivation is forkedappend's to report.
-		if !addsVariable(info, call, root) || isDerivation(info, c) {
+		if !addsVariable(info, call, root) || functions.isDerivation(c) {
 			continue
 		}
-		lifetimes := code.Lifetimes{Info: info, Decls: decls}
+		lifetimes := code.Lifetimes{Info: info, Decls: functions.decls}
 		if lifetimes.OfValue(c, function) == code.Outlives {
 			pass.Reportf(call, nil,
 				"this append may write into the spare room of %s, which the next one overwrites: copy it first",

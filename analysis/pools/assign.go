@@ -97,6 +97,8 @@ func (w *walker) store(st *state, target, source ast.Expr, r ref) {
 	case r.kind == itself && w.isPut[p] && (!isVariable || !code.IsLocal(root)):
 		// The value is kept in the field or the global that it is later Put from.
 		st.refs[p] = r
+	case r.kind == holder && st.values[r.value].put.IsValid():
+		// What is put away after the Put is kept for its other parts, as a scratch list is.
 	case r.wraps && w.repoints(w.info.TypeOf(target)):
 		// A compressor that is kept for the next call is given another buffer before it is used.
 	default:

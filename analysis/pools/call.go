@@ -92,6 +92,10 @@ func (w *walker) repoint(st *state, call *ast.CallExpr) {
 // passOperand gives a call's ith operand to a function that may do anything with it.
 func (w *walker) passOperand(st *state, call *ast.CallExpr, i int, operand ast.Expr) {
 	r, t := w.in(st).locate(operand), w.info.TypeOf(operand)
+	// With a channel, it may wait for whoever sends.
+	if code.Is[*types.Chan](t) {
+		st.wait()
+	}
 	// With the address of a slice, the function can empty or replace it.
 	if address, ok := ast.Unparen(operand).(*ast.UnaryExpr); ok && code.Is[*types.Slice](code.Pointee(t)) {
 		st.reset(r)

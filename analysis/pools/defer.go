@@ -89,7 +89,8 @@ func (w *walker) deferEffects(st *state, call *ast.CallExpr) {
 				touched = code.Operands(w.info, node)
 			}
 		case *ast.AssignStmt:
-			for _, target := range node.Lhs {
+			for target, source := range code.Assignments(node) {
+				st.update(w.in(st).detached(target, source), func(v *value) { v.yields = true })
 				if !st.setsAtExit(target) {
 					st.deferredTargets = append(st.deferredTargets, target)
 				}

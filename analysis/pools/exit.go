@@ -55,6 +55,8 @@ func (w *walker) checkResult(st *state, ret *ast.ReturnStmt, i int, r result) {
 		return
 	}
 	switch v := st.values[r.ref.value]; {
+	case v.yields && r.ref.partial:
+		// The array is the caller's now.
 	case v.put.IsValid():
 		if !w.returnsError(st, ret) {
 			w.reportf(useAfterPut, ret.Pos(), "%s is returned, and outlives the Put on line %d", r.what, w.line(v.put))
@@ -78,7 +80,7 @@ func (w *walker) checkValueAtExit(st *state, v value) {
 		}
 		return
 	}
-	if l := v.leak; l.at.IsValid() && !st.setsAtExit(l.target) {
+	if l := v.leak; l.at.IsValid() && !st.setsAtExit(l.target) && (l.whole || !v.yields) {
 		w.reportf(useAfterPut, l.at, "%s is %s, and outlives the Put on line %d", l.what, l.how, w.line(v.put))
 	}
 }

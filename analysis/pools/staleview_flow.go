@@ -1,6 +1,7 @@
 package pools
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -67,8 +68,10 @@ func (s *survey) followViews(function inspector.Cursor, parameters []*types.Var)
 			f.bugs, f.returned = nil, false
 			f.run(graph)
 		}
-		for _, b := range f.bugs {
-			s.reportf(staleView, b.at, "%s", b.message)
+		// One copy at the source mends them all, so the first stands for the rest.
+		if len(f.bugs) > 0 {
+			first := slices.MinFunc(f.bugs, func(a, b bug) int { return cmp.Compare(a.at, b.at) })
+			s.reportf(staleView, first.at, "%s", first.message)
 		}
 		i := slices.Index(parameters, source.reader.root())
 		if i >= 0 && f.returned && code.Contains(body, f.refills) {

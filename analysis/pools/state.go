@@ -32,6 +32,7 @@ type value struct {
 	emptied  bool      // it was resliced to [:0]
 	appended token.Pos // the first append since the last reset
 	borrows  bool      // it was set up to work in a slice that is not the pool's
+	yields   bool      // a deferred call parts it from its array, so its views outlast its Put
 
 	put  token.Pos
 	leak leak // the latest

@@ -123,7 +123,9 @@ func (w *walker) checkUses(st *state, node ast.Node) {
 		switch e := e.(type) {
 		case *ast.BinaryExpr:
 			// Comparing a pointer doesn't read what it points to. Comparing a string does.
-			harmless[e.X] = st.refs[w.path(e.X)].kind != none && !isString(w.info.TypeOf(e.X))
+			for _, side := range []ast.Expr{e.X, e.Y} {
+				harmless[side] = st.refs[w.path(side)].kind != none && !isString(w.info.TypeOf(side))
+			}
 		case *ast.CallExpr:
 			name, args := code.Builtin(w.info, e)
 			// A length is in the slice's header, of which the pool has only a copy.

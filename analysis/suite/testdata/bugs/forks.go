@@ -101,9 +101,11 @@ func (l *logger) Tagged(tag string) *logger {
 	return &child
 }
 
-func (l logger) WithTag(tag string) logger {
-	l.tags = append(l.tags, tag) // want `this append to l.tags`
-	return l
+type Filter struct{ terms []string }
+
+func (f Filter) Where(term string) Filter {
+	f.terms = append(f.terms, term) // want `this append to f.terms`
+	return f
 }
 
 func (l *logger) shallow() *logger {
@@ -230,4 +232,22 @@ func OneAfterTheOther(common []string, run func([]string)) {
 	run(command)
 	command = append(common, "test")
 	run(command)
+}
+
+func (l logger) Entered(tag string) logger {
+	l.tags = append(l.tags, tag)
+	return l
+}
+
+func (l *logger) Doubled() *logger {
+	c := *l
+	c.tags = append(c.tags, l.tags...)
+	return &c
+}
+
+func (l *logger) freeze() { l.tags = slices.Clip(l.tags) }
+
+func (l *logger) Frozen(tag string) *logger {
+	l.freeze()
+	return &logger{tags: append(l.tags, tag)}
 }

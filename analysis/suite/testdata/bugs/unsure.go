@@ -78,3 +78,33 @@ func appendedToTheCallers(dst []byte) []byte {
 	p.data = p.data[:len(p.data)+1]
 	return p.data
 }
+
+func comparedOnly(other *packet) bool {
+	p := packets.Get().(*packet)
+	packets.Put(p)
+	return other == p
+}
+
+func waitedForByACall(drain func(chan int)) {
+	b, lengths := wrap.Get(), make(chan int)
+	defer wrap.Put(b)
+	go func() { lengths <- b.Len() }()
+	drain(lengths)
+}
+
+func detachedAtTheEnd() []byte {
+	p := packets.Get().(*packet)
+	defer func() {
+		p.data = nil
+		packets.Put(p)
+	}()
+	return p.data
+}
+
+func (a *archive) scratchPutAway(use func([][]byte)) {
+	scratch, b := a.lines[:1], wrap.Get()
+	scratch[0] = b.Bytes()
+	use(scratch)
+	wrap.Put(b)
+	a.lines = scratch
+}
