@@ -67,8 +67,7 @@ func reportCopies(pass *rule.Pass, fs *functions) {
 			continue
 		}
 		for _, c := range fs.returnedCopies(fn) {
-			appends, _ := fs.changesTo(c.v, function, c.settled, map[*types.Var]bool{})
-			for _, a := range appends {
+			for _, a := range fs.changesTo(c.v, function, c.settled).appends {
 				// If each copy appends the same, overwriting it changes nothing.
 				if !addsVariable(fs.info, a.at, c.v, c.original) {
 					continue
@@ -158,7 +157,7 @@ func (fs *functions) copyIn(v *types.Var, function inspector.Cursor, throughCall
 	if len(returned) != 1 || fs.copyIn(returned[0], callee, false).original != parameters[0] {
 		return structCopy{}
 	}
-	_, settled := fs.changesTo(returned[0], callee, nil, map[*types.Var]bool{})
+	settled := fs.changesTo(returned[0], callee, nil).settled
 	return structCopy{v, code.Var(fs.info, code.Operands(fs.info, call)[0]), settled}
 }
 
@@ -201,56 +200,71 @@ func (fs *functions) isDerivation(appended inspector.Cursor) bool {
 	}
 	// A method that sets the receiver's own field, or calls one that does, minds who has the array.
 	chain, _ := chainOf(info, call.Args[0], root)
-	_, settled := fs.changesTo(root, function, nil, map[*types.Var]bool{})
+	settled := fs.changesTo(root, function, nil).settled
 	return !slices.Contains(settled, chain) && !isStoredBack(info, body, call.Args[0])
 }
 
-// changesTo returns the first append to each field of a variable's struct, by a function or by
-// those that it gives the struct's address to. It leaves out a field that is replaced before that.
-// It also returns settled, with each field added that is appended to or replaced. open has the
-// parameters of the calls under way.
-func (fs *functions) changesTo(
-	v *types.Var, function inspector.Cursor, settled []fieldChain, open map[*types.Var]bool,
-) (appends []fieldAppend, _ []fieldChain) {
-	open[v] = true
-	defer delete(open, v)
-	note := func(at ast.Expr, field fieldChain) {
-		if !slices.ContainsFunc(settled, func(outer fieldChain) bool { return outer.covers(field) }) {
-			appends = append(appends, fieldAppend{at, field})
-		}
+// changes is what a function does to the fields of one struct, itself or through those that it
+// gives the struct's address to.
+type changes struct {
+	appends []fieldAppend // the first to each field, unless that is replaced before
+	settled []fieldChain  // each field that is appended to or replaced
+}
+
+func (ch *changes) addAppend(at ast.Expr, field fieldChain) {
+	if !slices.ContainsFunc(ch.settled, func(outer fieldChain) bool { return outer.covers(field) }) {
+		ch.appends = append(ch.appends, fieldAppend{at, field})
 	}
+}
+
+func (ch *changes) settle(field fieldChain) {
+	if !slices.Contains(ch.settled, field) {
+		ch.settled = append(ch.settled, field)
+	}
+}
+
+// changesTo returns a function's changes to a variable's struct, in which some fields are settled already.
+func (fs *functions) changesTo(v *types.Var, function inspector.Cursor, settled []fieldChain) changes {
+	ch, first := changes{settled: settled}, fs.firstValue(v, function)
 	for c := range function.Preorder((*ast.AssignStmt)(nil), (*ast.CallExpr)(nil)) {
+		if call, ok := c.Node().(*ast.CallExpr); ok {
+			fs.addChangesOfCall(&ch, call, v)
+		}
 		for target, value := range code.Assignments(c.Node()) {
 			field, ok := chainOf(fs.info, target, v)
-			if !ok || target.Pos() == v.Pos() || field == "" && value == fs.firstValue(v, function) {
+			if makesCopy := target.Pos() == v.Pos() || value != nil && value == first; !ok || makesCopy {
 				continue
 			}
 			name, args := code.Builtin(fs.info, value)
 			if name == "append" && code.Same(args[0], target) && addsVariable(fs.info, value, v) {
-				note(value, field)
+				ch.addAppend(value, field)
 			}
-			settled = append(settled, field)
-		}
-		call, ok := c.Node().(*ast.CallExpr)
-		if !ok {
-			continue
-		}
-		callee, parameters := fs.callee(call)
-		for i, operand := range code.Operands(fs.info, call) {
-			outer, ok := chainOf(fs.info, operand, v)
-			if !ok || i >= len(parameters) || open[parameters[i]] || !fs.isAddressFor(operand, outer, parameters[i]) {
-				continue
-			}
-			inner, changed := fs.changesTo(parameters[i], callee, nil, open)
-			for _, a := range inner {
-				note(call, outer+a.field)
-			}
-			for _, field := range changed {
-				settled = append(settled, outer+field)
-			}
+			ch.settle(field)
 		}
 	}
-	return appends, settled
+	return ch
+}
+
+func (fs *functions) addChangesOfCall(ch *changes, call *ast.CallExpr, v *types.Var) {
+	callee, parameters := fs.callee(call)
+	for i, operand := range code.Operands(fs.info, call) {
+		outer, ok := chainOf(fs.info, operand, v)
+		if !ok || i >= len(parameters) || !fs.isAddressFor(operand, outer, parameters[i]) {
+			continue
+		}
+		inner, seen := fs.changesThrough[parameters[i]]
+		if !seen {
+			fs.changesThrough[parameters[i]] = changes{} // for a recursive call
+			inner = fs.changesTo(parameters[i], callee, nil)
+			fs.changesThrough[parameters[i]] = inner
+		}
+		for _, a := range inner.appends {
+			ch.addAppend(call, outer+a.field)
+		}
+		for _, field := range inner.settled {
+			ch.settle(outer + field)
+		}
+	}
 }
 
 // isAddressFor reports whether a parameter points to the very struct or field that an operand names.

@@ -90,8 +90,7 @@ func (fs *functions) keptFork(appended inspector.Cursor, base *types.Var) ast.No
 		return nil
 	}
 	if base.Kind() == types.ParamVar {
-		t := newTrail(fs, base, nil)
-		if t.follow(appended); t.branches && t.kept != nil {
+		if t := fs.trailOf(appended, base, nil); t.branches && t.kept != nil {
 			return t.kept
 		}
 	}
@@ -102,8 +101,7 @@ func (fs *functions) keptFork(appended inspector.Cursor, base *types.Var) ast.No
 		if fs.isAssigned(base, loop) || !fs.mayHaveRoom(base, scope) || endsLoop(appended, loop) {
 			break
 		}
-		t := newTrail(fs, base, loop.Node())
-		if t.follow(appended); t.kept != nil {
+		if t := fs.trailOf(appended, base, loop.Node()); t.kept != nil {
 			return t.kept
 		}
 	}

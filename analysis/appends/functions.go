@@ -17,11 +17,19 @@ type functions struct {
 	root     inspector.Cursor
 	decls    map[*types.Func]inspector.Cursor
 	closures map[*types.Var]inspector.Cursor // by the variable that each is assigned to
+
+	changesThrough map[*types.Var]changes // by a parameter that points to a struct
 }
 
 func functionsOf(pass *rule.Pass) *functions {
 	info := pass.TypesInfo
-	fs := &functions{info, pass.Root, code.Declarations(info, pass.Root), map[*types.Var]inspector.Cursor{}}
+	fs := &functions{
+		info:           info,
+		root:           pass.Root,
+		decls:          code.Declarations(info, pass.Root),
+		closures:       map[*types.Var]inspector.Cursor{},
+		changesThrough: map[*types.Var]changes{},
+	}
 	for c := range pass.Root.Preorder((*ast.FuncLit)(nil)) {
 		for target, value := range code.Assignments(c.Parent().Node()) {
 			if v := code.Var(info, target); v != nil && value == c.Node() {
@@ -108,5 +116,6 @@ func isCopy(info *types.Info, value, slice ast.Expr) bool {
 // isDerived matches an append to another variable, which shares that one's array.
 func (fs *functions) isDerived(value ast.Expr) bool {
 	name, args := code.Builtin(fs.info, value)
-	return name == "append" && code.Var(fs.info, args[0]) != nil && !ast.Unparen(value).(*ast.CallExpr).Ellipsis.IsValid()
+	return name == "append" && code.Var(fs.info, args[0]) != nil &&
+		!ast.Unparen(value).(*ast.CallExpr).Ellipsis.IsValid()
 }

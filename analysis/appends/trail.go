@@ -54,11 +54,11 @@ func (o outcome) or(other outcome) outcome {
 	return outcome{max(o.returned, other.returned), o.recurs || other.recurs}
 }
 
-func newTrail(fs *functions, base *types.Var, loop ast.Node) *trail {
-	return &trail{functions: fs, base: base, loop: loop, outcomes: map[carrier]outcome{}}
+func (fs *functions) trailOf(appended inspector.Cursor, base *types.Var, loop ast.Node) *trail {
+	t := &trail{functions: fs, base: base, loop: loop, outcomes: map[carrier]outcome{}}
+	t.value(appended, bare)
+	return t
 }
-
-func (t *trail) follow(appended inspector.Cursor) { t.value(appended, bare) }
 
 func (t *trail) keep(at inspector.Cursor) { t.kept = cmp.Or(t.kept, at.Node()) }
 
@@ -173,11 +173,26 @@ func (t *trail) added(c inspector.Cursor, list ast.Expr, f form) outcome {
 		return t.value(c, max(f, wrapped))
 	case code.Contains(function.Node(), isCut):
 		return outcome{} // the list is a stack, or is emptied for reuse
+	case !code.Declares(function.Node(), root) && t.stopsOnceFilled(function, list):
+		return outcome{}
 	case t.outlasts(root, list, c):
 		t.keep(c)
 		return outcome{}
 	}
 	return t.value(c, collected)
+}
+
+// stopsOnceFilled matches a search that ends at its first result, with "if len(found) > 0 { return }".
+func (t *trail) stopsOnceFilled(function inspector.Cursor, list ast.Expr) bool {
+	return code.Contains(function.Node(), func(stmt *ast.IfStmt) bool {
+		test, ok := stmt.Cond.(*ast.BinaryExpr)
+		if !ok || test.Op == token.EQL || !code.IsZero(t.info, test.Y) {
+			return false
+		}
+		name, args := code.Builtin(t.info, test.X)
+		return name == "len" && code.Same(args[0], list) &&
+			code.Contains(stmt.Body, func(*ast.ReturnStmt) bool { return true })
+	})
 }
 
 // outlasts reports whether a container is still there when the append next runs. at is a place

@@ -80,6 +80,11 @@ func (w *walker) assume(st *state, test ast.Expr, outcome bool) []*state {
 		if e.Op == token.LAND || e.Op == token.LOR {
 			return w.assumeLogical(st, e, outcome)
 		}
+		// Two pointers to one value are equal.
+		x, y := st.refs[w.path(e.X)], st.refs[w.path(e.Y)]
+		if x.kind == itself && x == y && outcome != (e.Op == token.EQL) {
+			return nil
+		}
 	}
 	if fixed := w.info.Types[test].Value; fixed != nil && constant.BoolVal(fixed) != outcome {
 		return nil

@@ -58,5 +58,6 @@
 // routes, and statement.go, assign.go, call.go, put.go, defer.go and exit.go apply
 // each step to a state. summary.go, views.go, interfaces.go and fields.go work out
 // what is known of functions and fields beforehand. The other rules have a file
-// each.
+// each, or several that start with their name. staleview is about a reader's
+// buffer, and not a pool. It is here since it needs the same refs and summaries.
 package pools

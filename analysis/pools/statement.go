@@ -175,6 +175,12 @@ func (w *walker) checkUse(st *state, e ast.Expr) {
 	if !put.IsValid() || r.kind == holder {
 		return
 	}
+	// Each variable is reported once for a Put. The walk comes to its nearest use first.
+	use := lateUse{put, w.path(e)}
+	if w.reported[use] {
+		return
+	}
+	w.reported[use] = true
 	subject := types.ExprString(e)
 	if r.kind == view {
 		subject += ", a view of a pooled value,"

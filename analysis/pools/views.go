@@ -20,6 +20,8 @@ type tracer struct {
 	bit       operandSet
 	refs      map[*types.Var]ref
 	sum       *summary
+
+	returnsOther bool // some return gives a first result that is neither nil nor from the parameter
 }
 
 // These keep their first operand in what they return, by ways that a tracer can't follow.
@@ -36,6 +38,10 @@ func (s *survey) findViews(fn *types.Func, body *ast.BlockStmt, sum *summary) {
 		t.refs = map[*types.Var]ref{parameter: {value: valueID{parameter: parameter}, kind: itself}}
 		t.evaluator = evaluator{survey: s, lookup: t.lookupVariable}
 		t.trace()
+		// A flag that comes with the result may tell the caller which of the two it has.
+		if t.returnsOther && returnsFlag(fn) {
+			sum.Views &^= t.bit
+		}
 	}
 	sum.Views &^= sum.Detaches
 	for i := range sum.LaterViews {
@@ -45,6 +51,11 @@ func (s *survey) findViews(fn *types.Func, body *ast.BlockStmt, sum *summary) {
 		sum.Views |= 1
 		sum.Whole |= 1
 	}
+}
+
+func returnsFlag(fn *types.Func) bool {
+	isFlag := func(v *types.Var) bool { return types.Identical(v.Type(), types.Typ[types.Bool]) }
+	return slices.ContainsFunc(slices.Collect(fn.Signature().Results().Variables()), isFlag)
 }
 
 func (t *tracer) lookupVariable(p *path, _ ast.Expr) ref {
@@ -175,10 +186,15 @@ func (t *tracer) noteResults(ret *ast.ReturnStmt) {
 		isView := r.kind == itself || r.kind == view
 		if i == 0 {
 			t.noteFirstResult(r)
+			t.returnsOther = t.returnsOther || r.kind == none && len(ret.Results) > 0 && t.isComputed(ret.Results[0])
 		} else if i <= len(t.sum.LaterViews) && isView && code.Is[*types.Slice](results.At(i).Type()) {
 			t.sum.LaterViews[i-1] |= t.bit
 		}
 	}
+}
+
+func (t *tracer) isComputed(e ast.Expr) bool {
+	return !t.info.Types[e].IsNil() && t.info.Types[e].Value == nil
 }
 
 func (t *tracer) noteFirstResult(r ref) {

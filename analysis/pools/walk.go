@@ -30,7 +30,14 @@ type walker struct {
 	// The walk fills these in.
 	sum          *summary
 	returned     operandSet // parameters that may be given back, as by a function that grows a buffer
-	returnsReset bool       // some route returns a pooled value that is not stale
+	reported     map[lateUse]bool
+	returnsReset bool // some route returns a pooled value that is not stale
+}
+
+// A lateUse is the use of a path after one Put.
+type lateUse struct {
+	put  token.Pos
+	path *path
 }
 
 // mostStates bounds the work for one function. Routes beyond it are not taken.
@@ -46,7 +53,7 @@ func (s *survey) walk(function inspector.Cursor, fn *types.Func, sum *summary) {
 	if !usesPool {
 		return
 	}
-	w := &walker{survey: s, function: function, body: body, sum: sum}
+	w := &walker{survey: s, function: function, body: body, sum: sum, reported: map[lateUse]bool{}}
 	if fn != nil {
 		w.signature, w.parameters = fn.Signature(), code.Parameters(fn)
 	} else {

@@ -251,3 +251,20 @@ func (l *logger) Frozen(tag string) *logger {
 	l.freeze()
 	return &logger{tags: append(l.tags, tag)}
 }
+
+func firstPath(root *tree, name string) (found [][]string) {
+	var search func(t *tree, path []string)
+	search = func(t *tree, path []string) {
+		if len(found) > 0 {
+			return
+		}
+		if t.name == name {
+			found = append(found, path)
+		}
+		for _, child := range t.children {
+			search(child, append(path, child.name))
+		}
+	}
+	search(root, nil)
+	return found
+}

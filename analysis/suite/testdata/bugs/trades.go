@@ -26,6 +26,13 @@ func tradedAndThenGiven(from, to *packet) {
 	packets.Put(p)
 }
 
+func usedTwice() int {
+	p := packets.Get().(*packet)
+	packets.Put(p)
+	n := len(p.data) // want `p is used after the Put`
+	return n + len(p.data)
+}
+
 // The rest are near misses.
 
 func traded(queue chan *packet, from *packet) {

@@ -108,3 +108,28 @@ func (a *archive) scratchPutAway(use func([][]byte)) {
 	wrap.Put(b)
 	a.lines = scratch
 }
+
+func unpacked(data []byte) (plain []byte, isCopy bool) {
+	if data[0] == 0 {
+		return data, false
+	}
+	return append([]byte(nil), data[1:]...), true
+}
+
+func putOnlyIfCopied() byte {
+	b := wrap.Get()
+	plain, isCopy := unpacked(b.Bytes())
+	if isCopy {
+		wrap.Put(b)
+	}
+	return plain[0]
+}
+
+func putUnlessItIsTheFirst(first *packet, next func() *packet) int {
+	for p := first; p != nil; p = next() {
+		if p != first {
+			packets.Put(p)
+		}
+	}
+	return len(first.data)
+}
