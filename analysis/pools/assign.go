@@ -97,6 +97,8 @@ func (w *walker) store(st *state, target, source ast.Expr, r ref) {
 	case r.kind == itself && w.isPut[p] && (!isVariable || !code.IsLocal(root)):
 		// The value is kept in the field or the global that it is later Put from.
 		st.refs[p] = r
+	case r.kind == itself && !isVariable && w.mayBeGot(root):
+		// On another route the struct is from a pool, so it is scratch space for each call.
 	case r.kind == holder && st.values[r.value].put.IsValid():
 		// What is put away after the Put is kept for its other parts, as a scratch list is.
 	case r.wraps && w.repoints(w.info.TypeOf(target)):
@@ -117,6 +119,13 @@ func (w *walker) store(st *state, target, source ast.Expr, r ref) {
 func (w *walker) endsWithCall(v *types.Var) bool {
 	isParameter := v.Kind() == types.ParamVar || v.Kind() == types.RecvVar
 	return code.Declares(w.function.Node(), v) && (!isParameter || code.Is[*types.Struct](v.Type()))
+}
+
+// mayBeGot reports whether the function ever sets a variable to the result of a Get.
+func (w *walker) mayBeGot(v *types.Var) (found bool) {
+	gets := func(call *ast.CallExpr) bool { return w.summaryOfCall(call).Gets }
+	w.forEachSource(v, func(source ast.Expr) { found = found || code.Contains(source, gets) })
+	return found
 }
 
 // repoints reports whether the function calls Reset with a new source, on something of a type.

@@ -24,9 +24,13 @@ type fieldUse struct {
 	replaced  bool // it is set to anything else
 	appended  bool
 	pooled    bool // it is Put into a pool of its own, as when its struct is reset
+	borrowed  bool // it is unexported, and is set to a parameter
+	filled    bool // it is cut or passed to a call, either of which may be to write to it
 }
 
-func (u *fieldUse) owned() bool { return u.emptied || u.pooled || u.allocated && !u.replaced }
+func (u *fieldUse) owned() bool {
+	return u.emptied && (u.filled || !u.borrowed) || u.pooled || u.allocated && !u.replaced
+}
 
 // useOf returns the record of a field. For anything else, it returns one that is thrown away.
 func (s *survey) useOf(field *types.Var) *fieldUse {
@@ -48,7 +52,15 @@ func (s *survey) surveyFields() {
 			if operand := s.knownPutOperand(node); operand != nil {
 				s.useOf(code.Field(s.info, operand)).pooled = true
 			}
+			if !measures(node) {
+				for _, arg := range node.Args {
+					s.useOf(code.Field(s.info, code.WithoutAddress(arg))).filled = true
+				}
+			}
 		case *ast.SliceExpr:
+			if set, ok := c.Parent().Node().(*ast.AssignStmt); !ok || !code.Same(set.Lhs[0], node.X) {
+				s.useOf(code.Field(s.info, node.X)).filled = true
+			}
 			if node.High != nil && !node.Slice3 && code.IsZero(s.info, node.High) {
 				s.useOf(code.Field(s.info, node.X)).emptied = true
 			}
@@ -66,6 +78,9 @@ func (s *survey) surveyFields() {
 					s.useOf(field).appended = true
 				} else {
 					s.useOf(field).replaced = true
+				}
+				if v := code.Var(s.info, source); v != nil && v.Kind() == types.ParamVar && field != nil {
+					s.useOf(field).borrowed = !field.Exported()
 				}
 			}
 		}

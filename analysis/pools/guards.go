@@ -37,12 +37,23 @@ func (s *survey) onlyGuarded(c, function inspector.Cursor) bool {
 		test := branch.Parent().Parent().Node() // a whole switch or select
 		if stmt, ok := branch.Node().(*ast.IfStmt); ok {
 			test = stmt.Cond
+			if s.recovers(stmt.Init) || s.recovers(stmt.Cond) {
+				return false
+			}
 		}
 		if !s.isGuard(test, function.Node()) {
 			return false
 		}
 	}
 	return true
+}
+
+// recovers reports whether a node calls recover. To compare that with nil is no guard.
+func (s *survey) recovers(node ast.Node) bool {
+	return node != nil && code.Contains(node, func(call *ast.CallExpr) bool {
+		name, _ := code.Builtin(s.info, call)
+		return name == "recover"
+	})
 }
 
 // isGuard is false of a test that goes on to ask something else about what it guards, as in

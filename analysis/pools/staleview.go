@@ -94,6 +94,11 @@ func (s *survey) sourceAt(c inspector.Cursor, body *ast.BlockStmt) (source viewS
 	case receiver != "" && knownSources["(*"+receiver+")."+fn.Name()].refills != nil:
 		source = knownSources["(*"+receiver+")."+fn.Name()]
 		source.reader = s.path(operands[0])
+		// An author who asks what is buffered can consume that much without a refill.
+		asks := func(other *ast.CallExpr) bool { return code.CalleeName(s.info, other) == "Buffered" }
+		if receiver == "bufio.Reader" && code.Contains(body, asks) {
+			source.refills = refillsAfterPeek
+		}
 	default:
 		for _, reader := range s.summaryOfCall(call).Refills.of(s.info, call) {
 			source.reader = s.path(code.WithoutAddress(reader))

@@ -11,7 +11,7 @@ type link struct {
 
 var packets sync.Pool
 
-func (p *packet) empty() { p.data = p.data[:0] }
+func (p *packet) empty() []byte { return p.data[:0] }
 
 func givenAndKept(to *packet) {
 	p := packets.Get().(*packet)

@@ -133,3 +133,36 @@ func putUnlessItIsTheFirst(first *packet, next func() *packet) int {
 	}
 	return len(first.data)
 }
+
+type answer struct{ text []byte }
+
+var answers, replies sync.Pool
+
+func (a *answer) set(text []byte) { a.text = text }
+
+func onlyEverBorrowed(ask func(*answer)) []byte {
+	a := answers.Get().(*answer)
+	defer answers.Put(a)
+	a.text = a.text[:0]
+	ask(a)
+	return a.text
+}
+
+func leftInScratchSpace(r *reply) {
+	if r == nil {
+		r = replies.Get().(*reply)
+	}
+	b := wrap.Get()
+	defer wrap.Put(b)
+	r.buf = b
+}
+
+func putOnlyAfterAPanic(out chan *packet) {
+	p := packets.Get().(*packet)
+	defer func() {
+		if cause := recover(); cause != nil {
+			packets.Put(p)
+		}
+	}()
+	out <- p
+}

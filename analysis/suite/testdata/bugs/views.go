@@ -304,3 +304,9 @@ func searched(s *bufio.Scanner) (line []byte) {
 	}
 	return line
 }
+
+func restDrained(r *bufio.Reader) []byte {
+	line, _ := r.ReadSlice('\n')
+	io.ReadFull(r, make([]byte, r.Buffered()))
+	return line
+}
