@@ -75,7 +75,7 @@ var poolcheckBehaviours = map[string]func(poolUser){
 	"a guess says so, and both of its remedies work": func(p poolUser) {
 		p.isGuessed("consumed", "v.data = nil", "main.consumed")
 		p.isGuessed("appender", "v.data = nil", "main.appender.func1")
-		p.isGuessed("sorter", "v.numbers = nil", "main.sorter")
+		p.isGuessed("sorter", "v.numbers = nil", "main.spool.sort")
 		p.isGuessed("nested", "v.inner.body = nil", "main.nested")
 	},
 	"what is certain is not called a guess": func(p poolUser) {

@@ -224,7 +224,12 @@ func appender() {
 	encode()[0]++
 }
 
-func sorter() {
+// A spool has "pool" in its name, so its methods count as wrappers of Put.
+type spool struct{}
+
+func sorter() { spool{}.sort() }
+
+func (spool) sort() {
 	numbers := make([]int, 100)
 	v := &struct{ numbers []int }{numbers}
 	if cleared {

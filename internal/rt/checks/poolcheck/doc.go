@@ -14,7 +14,8 @@
 //	          may only have borrowed it, so a report of it says what to do in that case.
 //	exempt    A Put that the user has asked to leave alone.
 //	wrapper   A function that only passes a value on to Put, for its caller.
-//	putter    The function on whose behalf a Put is made: its first caller that is no wrapper.
+//	putter    The function on whose behalf a Put is made: its first caller that does more
+//	          than give a value back.
 //	notice    The text that explains a report, and is printed just before it.
 //
 // No byte of the program's memory changes. The ghost's writes are only the detector's notes.

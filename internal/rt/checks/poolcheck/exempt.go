@@ -6,7 +6,7 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// isExempt reports whether poolexempt names the putter, or a wrapper between it and Put.
+// isExempt reports whether poolexempt names the function that is calling Put, or one that it wraps Put for.
 func isExempt() (exempt bool) {
 	if core.Config.PoolExempt == "" {
 		return false
@@ -15,9 +15,16 @@ func isExempt() (exempt bool) {
 	return exempt
 }
 
-// putterName returns the narrowest name that would exempt the Put under way.
+// putterName returns a name that exempts the Put under way, and little else. That of a function
+// such as ReleaseBuffer would exempt all its callers. So would that of a caller further out, such
+// as testing.tRunner, which is reached if a whole package is about pools.
 func putterName() (putter string) {
-	forEachCaller(func(function string) { putter = function })
+	found := false
+	forEachCaller(func(function string) {
+		if !found && (putter == "" || !strings.HasPrefix(function, "runtime.")) {
+			putter, found = function, !givesBack(plainName(function))
+		}
+	})
 	return bareName(putter)
 }
 
@@ -62,21 +69,26 @@ func covers(name, function string) bool {
 // isWrapper goes by the plain name of a function: its package is about pools, or it is named
 // as those are that give something back to one.
 func isWrapper(function string) bool {
-	lastDot := 0
-	for i := range len(function) {
-		if function[i] == '.' {
-			lastDot = i
-		}
-	}
-	if _, _, aboutPools := strings.Cut(function[:lastDot], "pool"); aboutPools {
-		return true
-	}
+	_, _, aboutPools := strings.Cut(function[:lastDot(function)], "pool")
+	return aboutPools || givesBack(function)
+}
+
+func givesBack(function string) bool {
 	for _, verb := range [...]string{".put", ".release", ".free", ".recycle", ".return"} {
-		if strings.HasPrefix(function[lastDot:], verb) {
+		if strings.HasPrefix(function[lastDot(function):], verb) {
 			return true
 		}
 	}
 	return false
+}
+
+func lastDot(name string) (last int) {
+	for i := range len(name) {
+		if name[i] == '.' {
+			last = i
+		}
+	}
+	return last
 }
 
 // plainName returns a bare name in lower case, which is the form that is compared.
