@@ -31,8 +31,9 @@ It also reports:
   - a reader, a request or a struct that was made around the value;
   - a deferred call that uses the value, and runs after the Put.
 
-It doesn't see a view that a called function stores in something that outlasts
-the caller.`)
+An array that the value has traded for another, as in a.buf, b.buf = b.buf, a.buf,
+is no longer the pool's. It doesn't see a view that a called function stores in
+something that outlasts the caller.`)
 
 // DoublePut finds a value that is Put twice on some path.
 var DoublePut = bugRule(doublePut, `a value is Put twice on some path
