@@ -36,7 +36,7 @@ type history struct {
 func runSharedAppend(pass *rule.Pass) {
 	info := pass.TypesInfo
 	histories := historiesOf(pass)
-	decls := code.Declarations(info, pass.Root)
+	functions := functionsOf(pass)
 	for c := range pass.Root.Preorder((*ast.CallExpr)(nil)) {
 		call := c.Node().(*ast.CallExpr)
 		name, args := code.Builtin(info, call)
@@ -53,15 +53,11 @@ func runSharedAppend(pass *rule.Pass) {
 		if body == nil || root == nil || code.Declares(body, root) || isStoredBack(info, body, args[0]) {
 			continue
 		}
-		// If every call appends the same, overwriting it changes nothing.
-		varies := code.Contains(call, func(id *ast.Ident) bool {
-			v := code.Var(info, id)
-			return code.IsLocal(v) && v != root
-		})
-		if !varies {
+		// A derivation is forkedappend's to report.
+		if !addsVariable(info, call, root) || functions.isDerivation(c) {
 			continue
 		}
-		lifetimes := code.Lifetimes{Info: info, Decls: decls}
+		lifetimes := code.Lifetimes{Info: info, Decls: functions.decls}
 		if lifetimes.OfValue(c, function) == code.Outlives {
 			pass.Reportf(call, nil,
 				"this append may write into the spare room of %s, which the next one overwrites: copy it first",
@@ -90,8 +86,7 @@ func historiesOf(pass *rule.Pass) map[*types.Var]history {
 			return
 		}
 		h := histories[v]
-		name, args := code.Builtin(info, value)
-		h.mayHaveRoom = h.mayHaveRoom || name == "append" || name == "make" && len(args) == 3
+		h.mayHaveRoom = h.mayHaveRoom || makesRoom(info, value)
 		if call, ok := value.(*ast.CallExpr); ok && code.CalleeName(info, call) == "Clip" {
 			h.isCut = true
 		}

@@ -22,6 +22,16 @@ func (w *walker) assignAll(st *state, node ast.Node) {
 		}
 	}
 	refs := w.in(st).refsOfSources(node)
+	// A value that trades its array for another, as in a.buf, b.buf = b.buf, a.buf, no longer has
+	// the array that the same statement gives away.
+	for target, source := range code.Assignments(node) {
+		detached := w.in(st).detached(target, source)
+		for i, r := range refs {
+			if detached.kind != none && r.value == detached.value && r.partial {
+				refs[i] = ref{}
+			}
+		}
+	}
 	for target, source := range code.Assignments(node) {
 		w.assign(st, target, source, refs[0])
 		refs = refs[1:]
@@ -87,6 +97,12 @@ func (w *walker) store(st *state, target, source ast.Expr, r ref) {
 	case r.kind == itself && w.isPut[p] && (!isVariable || !code.IsLocal(root)):
 		// The value is kept in the field or the global that it is later Put from.
 		st.refs[p] = r
+	case r.kind == itself && !isVariable && w.mayBeGot(root):
+		// On another route the struct is from a pool, so it is scratch space for each call.
+	case r.kind == holder && st.values[r.value].put.IsValid():
+		// What is put away after the Put is kept for its other parts, as a scratch list is.
+	case r.wraps && w.repoints(w.info.TypeOf(target)):
+		// A compressor that is kept for the next call is given another buffer before it is used.
 	default:
 		st.leak(r, leak{
 			at:     target.Pos(),
@@ -103,4 +119,20 @@ func (w *walker) store(st *state, target, source ast.Expr, r ref) {
 func (w *walker) endsWithCall(v *types.Var) bool {
 	isParameter := v.Kind() == types.ParamVar || v.Kind() == types.RecvVar
 	return code.Declares(w.function.Node(), v) && (!isParameter || code.Is[*types.Struct](v.Type()))
+}
+
+// mayBeGot reports whether the function ever sets a variable to the result of a Get.
+func (w *walker) mayBeGot(v *types.Var) (found bool) {
+	gets := func(call *ast.CallExpr) bool { return w.summaryOfCall(call).Gets }
+	w.forEachSource(v, func(source ast.Expr) { found = found || code.Contains(source, gets) })
+	return found
+}
+
+// repoints reports whether the function calls Reset with a new source, on something of a type.
+func (w *walker) repoints(t types.Type) bool {
+	return code.Contains(w.body, func(call *ast.CallExpr) bool {
+		operands := code.Operands(w.info, call)
+		return code.CalleeName(w.info, call) == "Reset" && len(operands) > 1 &&
+			types.Identical(w.info.TypeOf(operands[0]), t)
+	})
 }

@@ -17,11 +17,12 @@ type condition struct {
 	op   token.Token
 }
 
-// A term is a constant, a path, or the length or capacity of a path.
+// A term is a constant, a path, the length or capacity of a path, or a question about one.
 type term struct {
 	constant string // as it is written
 	path     *path
 	measure  string // "len", "cap" or ""
+	question string // a method such as IsOpen, whose answer is taken to hold still
 }
 
 var negations = map[token.Token]token.Token{token.NEQ: token.EQL, token.GEQ: token.LSS, token.LEQ: token.GTR}
@@ -37,8 +38,8 @@ func (c condition) dependsOn(p *path) bool { return c.x.path.startsWith(p) || c.
 func (s *survey) condition(e ast.Expr) (c condition, negated, ok bool) {
 	comparison, ok := ast.Unparen(e).(*ast.BinaryExpr)
 	if !ok {
-		p := s.path(e)
-		return isTrue(p), false, p != nil
+		t := s.term(e)
+		return condition{x: t}, false, t.path != nil
 	}
 	c = condition{s.term(comparison.X), s.term(comparison.Y), comparison.Op}
 	opposite, negated := negations[c.op]
@@ -58,6 +59,12 @@ func (s *survey) term(e ast.Expr) term {
 			return term{path: p, measure: name}
 		}
 	}
+	if call, ok := e.(*ast.CallExpr); ok && len(call.Args) == 0 {
+		fn, operands := code.Callee(s.info, call), code.Operands(s.info, call)
+		if len(operands) == 1 && hasPrefix(fn, "is") && s.path(operands[0]) != nil {
+			return term{path: s.path(operands[0]), question: fn.Name()}
+		}
+	}
 	return term{path: s.path(e)}
 }
 
@@ -72,6 +79,11 @@ func (w *walker) assume(st *state, test ast.Expr, outcome bool) []*state {
 	case *ast.BinaryExpr:
 		if e.Op == token.LAND || e.Op == token.LOR {
 			return w.assumeLogical(st, e, outcome)
+		}
+		// Two pointers to one value are equal.
+		x, y := st.refs[w.path(e.X)], st.refs[w.path(e.Y)]
+		if x.kind == itself && x == y && outcome != (e.Op == token.EQL) {
+			return nil
 		}
 	}
 	if fixed := w.info.Types[test].Value; fixed != nil && constant.BoolVal(fixed) != outcome {

@@ -40,6 +40,15 @@ func (w *walker) lendToGoroutine(st *state, call *ast.CallExpr, e ast.Expr) {
 	st.leak(w.in(st).refOf(e), leak{at: call.Pos(), what: describe(e), how: "captured by a goroutine"})
 }
 
+// waits reports whether an expression is a receive or a call of Wait.
+func (s *survey) waits(e ast.Expr) bool {
+	if call, ok := e.(*ast.CallExpr); ok {
+		return code.CalleeName(s.info, call) == "Wait"
+	}
+	receive, ok := e.(*ast.UnaryExpr)
+	return ok && receive.Op == token.ARROW
+}
+
 // describe quotes an expression for a message, if it is short and can be printed whole.
 func describe(e ast.Expr) string {
 	const longest = 40
@@ -114,7 +123,9 @@ func (w *walker) checkUses(st *state, node ast.Node) {
 		switch e := e.(type) {
 		case *ast.BinaryExpr:
 			// Comparing a pointer doesn't read what it points to. Comparing a string does.
-			harmless[e.X] = st.refs[w.path(e.X)].kind != none && !isString(w.info.TypeOf(e.X))
+			for _, side := range []ast.Expr{e.X, e.Y} {
+				harmless[side] = st.refs[w.path(side)].kind != none && !isString(w.info.TypeOf(side))
+			}
 		case *ast.CallExpr:
 			name, args := code.Builtin(w.info, e)
 			// A length is in the slice's header, of which the pool has only a copy.
@@ -164,6 +175,12 @@ func (w *walker) checkUse(st *state, e ast.Expr) {
 	if !put.IsValid() || r.kind == holder {
 		return
 	}
+	// Each variable is reported once for a Put. The walk comes to its nearest use first.
+	use := lateUse{put, w.path(e)}
+	if w.reported[use] {
+		return
+	}
+	w.reported[use] = true
 	subject := types.ExprString(e)
 	if r.kind == view {
 		subject += ", a view of a pooled value,"

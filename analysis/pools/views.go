@@ -20,6 +20,8 @@ type tracer struct {
 	bit       operandSet
 	refs      map[*types.Var]ref
 	sum       *summary
+
+	returnsOther bool // some return gives a first result that is neither nil nor from the parameter
 }
 
 // These keep their first operand in what they return, by ways that a tracer can't follow.
@@ -36,6 +38,10 @@ func (s *survey) findViews(fn *types.Func, body *ast.BlockStmt, sum *summary) {
 		t.refs = map[*types.Var]ref{parameter: {value: valueID{parameter: parameter}, kind: itself}}
 		t.evaluator = evaluator{survey: s, lookup: t.lookupVariable}
 		t.trace()
+		// A flag that comes with the result may tell the caller which of the two it has.
+		if t.returnsOther && returnsFlag(fn) {
+			sum.Views &^= t.bit
+		}
 	}
 	sum.Views &^= sum.Detaches
 	for i := range sum.LaterViews {
@@ -45,6 +51,11 @@ func (s *survey) findViews(fn *types.Func, body *ast.BlockStmt, sum *summary) {
 		sum.Views |= 1
 		sum.Whole |= 1
 	}
+}
+
+func returnsFlag(fn *types.Func) bool {
+	isFlag := func(v *types.Var) bool { return types.Identical(v.Type(), types.Typ[types.Bool]) }
+	return slices.ContainsFunc(slices.Collect(fn.Signature().Results().Variables()), isFlag)
 }
 
 func (t *tracer) lookupVariable(p *path, _ ast.Expr) ref {
@@ -63,6 +74,9 @@ func (t *tracer) trace() {
 			}
 		}
 		ast.Inspect(stmt, func(node ast.Node) bool {
+			if code.Is[*types.Slice](t.parameter.Type()) && t.retains(node) {
+				t.sum.Retains |= t.bit
+			}
 			switch node := node.(type) {
 			case *ast.FuncLit:
 				return false
@@ -72,6 +86,12 @@ func (t *tracer) trace() {
 				if keeper, r := t.kept(node); r.kind != none {
 					t.storeIn(code.Root(t.info, keeper), r)
 				}
+				// A function that knows the parameter's type may reset it first, which only its
+				// own package can see.
+				isVisible := types.IsInterface(t.parameter.Type()) || !t.fn.Exported()
+				if isVisible && t.refOf(t.decodedBy(node)).kind == itself {
+					t.sum.Decodes |= t.bit
+				}
 			case *ast.ReturnStmt:
 				t.noteResults(node)
 			}
@@ -79,6 +99,37 @@ func (t *tracer) trace() {
 		})
 	}
 }
+
+// retains reports whether a node keeps the parameter beyond the call, along with those of other calls.
+func (t *tracer) retains(node ast.Node) bool {
+	switch node := node.(type) {
+	case *ast.SendStmt:
+		return t.refOf(node.Value).kind != none && !code.Contains(t.body, t.waits)
+	case *ast.GoStmt:
+		return t.startedWith(node.Call).kind != none && !code.Contains(t.body, t.waits)
+	case *ast.CallExpr:
+		return t.anyOf(t.summaryOfCall(node).Retains.of(t.info, node)).kind != none && t.retainsForCaller(node)
+	case *ast.AssignStmt:
+		target, root := node.Lhs[0], code.Root(t.info, node.Lhs[0])
+		if root == nil || code.Declares(t.body, root) || code.IsLocal(root) && !isShared(root.Type()) {
+			return false
+		}
+		// A list that the function also cuts is a stack, or a batch that it empties.
+		isCut := func(other *ast.AssignStmt) bool { return other != node && code.Same(other.Lhs[0], target) }
+		return t.collected(target, node.Rhs[0]).kind != none && !code.Contains(t.body, isCut)
+	}
+	return false
+}
+
+// retainsForCaller reports whether what a call retains outlasts this function too. A method
+// retains it in its receiver, which may be this function's own.
+func (t *tracer) retainsForCaller(call *ast.CallExpr) bool {
+	first := code.Root(t.info, code.Operands(t.info, call)[0])
+	return first != nil && !code.Declares(t.body, first) && !code.Contains(t.body, t.waits)
+}
+
+// isShared reports whether a caller sees what is stored through a parameter of some type.
+func isShared(t types.Type) bool { return code.Is[*types.Pointer](t) || code.Is[*types.Map](t) }
 
 // isPutHere reports whether the function Puts a field into a pool. Clearing that field then
 // doesn't make its views safe.
@@ -135,10 +186,15 @@ func (t *tracer) noteResults(ret *ast.ReturnStmt) {
 		isView := r.kind == itself || r.kind == view
 		if i == 0 {
 			t.noteFirstResult(r)
+			t.returnsOther = t.returnsOther || r.kind == none && len(ret.Results) > 0 && t.isComputed(ret.Results[0])
 		} else if i <= len(t.sum.LaterViews) && isView && code.Is[*types.Slice](results.At(i).Type()) {
 			t.sum.LaterViews[i-1] |= t.bit
 		}
 	}
+}
+
+func (t *tracer) isComputed(e ast.Expr) bool {
+	return !t.info.Types[e].IsNil() && t.info.Types[e].Value == nil
 }
 
 func (t *tracer) noteFirstResult(r ref) {

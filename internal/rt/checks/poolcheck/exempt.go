@@ -6,24 +6,40 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// isExempt reports whether poolexempt names the function that is calling Put. If that is
-// only a wrapper, such as ReleaseBuffer, its caller counts too, and so on outwards.
-func isExempt() bool {
+// isExempt reports whether poolexempt names the function that is calling Put, or one that it wraps Put for.
+func isExempt() (exempt bool) {
 	if core.Config.PoolExempt == "" {
 		return false
 	}
-	const ownFrames = 4  // Callers, this function, Retire and Put
+	forEachCaller(func(function string) { exempt = exempt || listCovers(core.Config.PoolExempt, plainName(function)) })
+	return exempt
+}
+
+// putterName returns a name that exempts the Put under way, and little else. That of a function
+// such as ReleaseBuffer would exempt all its callers. So would that of a caller further out, such
+// as testing.tRunner, which is reached if a whole package is about pools.
+func putterName() (putter string) {
+	found := false
+	forEachCaller(func(function string) {
+		if !found && (putter == "" || !strings.HasPrefix(function, "runtime.")) {
+			putter, found = function, !givesBack(plainName(function))
+		}
+	})
+	return bareName(putter)
+}
+
+// forEachCaller visits the function that is calling Put. If that is only a wrapper, such as
+// ReleaseBuffer, it visits its caller too, and so on outwards.
+func forEachCaller(visit func(function string)) {
+	const ownFrames = 5  // Callers, this function, its caller, Retire and Put
 	const mostFrames = 8 // more than any chain of wrappers has
 	calls := make([]uintptr, mostFrames)
 	frames := CallersFrames(calls[:Callers(ownFrames, calls)])
 	for {
 		frame, more := frames.Next()
-		function := plainName(frame.Function)
-		if listCovers(core.Config.PoolExempt, function) {
-			return true
-		}
-		if !more || !isWrapper(function) {
-			return false
+		visit(frame.Function)
+		if !more || !isWrapper(plainName(frame.Function)) {
+			return
 		}
 	}
 }
@@ -53,27 +69,43 @@ func covers(name, function string) bool {
 // isWrapper goes by the plain name of a function: its package is about pools, or it is named
 // as those are that give something back to one.
 func isWrapper(function string) bool {
-	lastDot := 0
-	for i := range len(function) {
-		if function[i] == '.' {
-			lastDot = i
-		}
-	}
-	if _, _, aboutPools := strings.Cut(function[:lastDot], "pool"); aboutPools {
-		return true
-	}
+	_, _, aboutPools := strings.Cut(function[:lastDot(function)], "pool")
+	return aboutPools || givesBack(function)
+}
+
+func givesBack(function string) bool {
 	for _, verb := range [...]string{".put", ".release", ".free", ".recycle", ".return"} {
-		if strings.HasPrefix(function[lastDot:], verb) {
+		if strings.HasPrefix(function[lastDot(function):], verb) {
 			return true
 		}
 	}
 	return false
 }
 
-// plainName returns a name in lower case, with no spaces, type arguments or marks of a
-// pointer receiver. It undoes the linker's escape of a dot, as in yaml%2ev3.
+func lastDot(name string) (last int) {
+	for i := range len(name) {
+		if name[i] == '.' {
+			last = i
+		}
+	}
+	return last
+}
+
+// plainName returns a bare name in lower case, which is the form that is compared.
 func plainName(name string) string {
-	var plain []byte
+	plain := []byte(bareName(name))
+	for i, c := range plain {
+		if 'A' <= c && c <= 'Z' {
+			plain[i] += 'a' - 'A'
+		}
+	}
+	return string(plain)
+}
+
+// bareName returns a name with no spaces, type arguments or marks of a pointer receiver, so that
+// it needs no quotes in a shell. It undoes the linker's escape of a dot, as in yaml%2ev3.
+func bareName(name string) string {
+	bare := make([]byte, 0, len(name))
 	brackets := 0
 	for i := 0; i < len(name); i++ {
 		switch c := name[i]; {
@@ -83,13 +115,11 @@ func plainName(name string) string {
 			brackets--
 		case brackets > 0, c == ' ', c == '(', c == '*', c == ')':
 		case strings.HasPrefix(name[i:], "%2e"):
-			plain = append(plain, '.')
+			bare = append(bare, '.')
 			i += 2
-		case 'A' <= c && c <= 'Z':
-			plain = append(plain, c+'a'-'A')
 		default:
-			plain = append(plain, c)
+			bare = append(bare, c)
 		}
 	}
-	return string(plain)
+	return string(bare)
 }
