@@ -77,10 +77,11 @@ var poolcheckBehaviours = map[string]func(poolUser){
 		p.isGuessed("appender", "v.data = nil", "main.appender.func1")
 		p.isGuessed("sorter", "v.numbers = nil", "main.spool.sort")
 		p.isGuessed("nested", "v.inner.body = nil", "main.nested")
+		p.isGuessed("madeByReflect", "v.Data = nil", "main.madeByReflect")
 	},
 	"what is certain is not called a guess": func(p poolUser) {
-		for use := range strings.FieldsSeq("read twice slice view writer") {
-			if out, _ := p.run(use, ""); strings.Contains(out, "guess") {
+		for use := range strings.FieldsSeq("read twice slice view writer future") {
+			if out, failed := p.run(use, ""); !failed || strings.Contains(out, "guess") {
 				p.Errorf("%s printed:\n%s", use, out)
 			}
 		}

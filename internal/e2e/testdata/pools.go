@@ -22,6 +22,7 @@ var uses = map[string]func(){
 	"noBytes": noBytes, "race": race, "reader": reader, "shards": shards,
 
 	"consumed": consumed, "appender": appender, "sorter": sorter, "nested": nested,
+	"madeByReflect": madeByReflect, "future": future,
 }
 
 func main() { uses[os.Args[1]]() }
@@ -250,4 +251,25 @@ func nested() {
 	}
 	pool.Put(v)
 	input[0]++
+}
+
+// madeByReflect has a type whose name the runtime looks up under a lock.
+func madeByReflect() {
+	input := make([]byte, 100)
+	v := reflect.New(reflect.StructOf([]reflect.StructField{{Name: "Data", Type: reflect.TypeOf(input)}}))
+	if !cleared {
+		v.Elem().Field(0).SetBytes(input)
+	}
+	pool.Put(v.Interface())
+	input[0]++
+}
+
+// future has only atomic fields, but is no shard of a counter.
+func future() {
+	v := new(struct {
+		waiters atomic.Int32
+		result  atomic.Value
+	})
+	pool.Put(v)
+	pool.Put(v)
 }

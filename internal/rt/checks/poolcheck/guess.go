@@ -4,16 +4,17 @@ import "unsafe"
 
 // A guess is one field whose array the Puts of one putter are taken to give up.
 type guess struct {
-	owner  *_type // the struct that is Put
-	offset uintptr
-	putter string
+	owner     *_type // the struct that is Put
+	ownerName string // which can't be looked up during a report, if package reflect made the type
+	offset    uintptr
+	putter    string
 }
 
 // The detector remembers nothing of a write but its call stack, so each guess has a pc of its own.
 // They lie above ghostPC and below 64 KiB, where the lowest code of any target starts.
 const (
 	firstGuessPC = 0x1000
-	guessPCWidth = 0x10 // more than the detector steps back
+	guessPCWidth = 0x10 // the detector steps a few bytes from the middle, either way
 	mostGuesses  = 2048
 )
 
@@ -26,13 +27,13 @@ func hasGuess(x any) (found bool) {
 	return found
 }
 
-func newGuess(x any, field *slice, putter string) guess {
-	value := efaceOf(&x)
-	owner := value._type
+// guessFor returns all of a guess but its offset and putter.
+func guessFor(x any) guess {
+	owner := efaceOf(&x)._type
 	if owner.Kind().String() == "ptr" {
 		owner = owner.Elem()
 	}
-	return guess{owner, uintptr(unsafe.Pointer(field)) - uintptr(value.data), putter}
+	return guess{owner: owner, ownerName: toRType(owner).string()}
 }
 
 // pc enters a guess in the table, unless it is there. The caller has the ghost's lock.
@@ -44,7 +45,7 @@ func (wanted guess) pc() uintptr {
 			break
 		}
 	}
-	return firstGuessPC + (i+1)*guessPCWidth - 1
+	return firstGuessPC + i*guessPCWidth + guessPCWidth/2
 }
 
 func isGuess(pc uintptr) bool {
@@ -60,7 +61,7 @@ func explainGuess(pc uintptr) {
 		return
 	}
 	print("If it only borrows the array, clear the field before the Put, ")
-	print("where v is the ", toRType(entry.owner).string(), ":\n")
+	print("where v is the ", entry.ownerName, ", in the package that declares the field:\n")
 	print("\tv")
 	printSelectors(entry.owner, entry.offset)
 	print(" = nil\n")

@@ -68,21 +68,21 @@ func outlastsItsUse(t *_type) bool {
 	return name == "sync.WaitGroup" || name == "sync.RWMutex"
 }
 
-// isAtomic is true of a type that has nothing but atomic values and padding. Those are made to
+// isAtomic is true of a type that has nothing but atomic integers and padding. Those are made to
 // be shared, and a pool of them is a way to give each processor a shard of a counter.
 func isAtomic(t *_type) bool {
 	fields := t.StructType()
 	if fields == nil {
 		return t.Kind().String() == "array" && isAtomic(t.Elem())
 	}
-	if strings.HasPrefix(toRType(t).string(), "atomic.") {
-		return true
+	if name, ok := strings.CutPrefix(toRType(t).string(), "atomic."); ok {
+		return strings.HasPrefix(name, "Int") || strings.HasPrefix(name, "Uint")
 	}
 	found := false
 	for _, field := range fields.Fields {
 		if isAtomic(field.Typ) {
 			found = true
-		} else if field.Name.Name() != "_" {
+		} else if name := field.Name.Name(); !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "pad") {
 			return false
 		}
 	}

@@ -28,7 +28,8 @@ func (n *noticeState) end() { n.thread = 0 }
 
 func (n *noticeState) print(pc uintptr) {
 	if n.thread == uintptr(unsafe.Pointer(getg().m)) {
-		if n.explained == pc {
+		// Once this Put is known to be a second one, advice on a guess would only mislead.
+		if n.explained == pc || n.explained != 0 && !isGuess(n.explained) {
 			return
 		}
 		n.explained = pc

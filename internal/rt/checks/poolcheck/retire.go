@@ -35,9 +35,10 @@ func Retire(x any) bool {
 		return false
 	}
 	// Naming the putter allocates, so it can't wait for the lock, or for a report.
-	putter := ""
+	var unsure guess
 	if hasGuess(x) {
-		putter = putterName()
+		unsure = guessFor(x)
+		unsure.putter = putterName()
 	}
 	lock(&ghost.lock)
 	notice.begin(gp)
@@ -45,14 +46,14 @@ func Retire(x any) bool {
 
 	// The ghost can't race with itself, so a second Put is found by a write of the caller's own.
 	// The detector knows the caller's stack but for Put, and the line that calls it.
-	write(x, putter, calls[:min(2, len(calls))], 1)
+	write(x, unsure, calls[:min(2, len(calls))], 1)
 	racerelease(unsafe.Pointer(&ghost.inbox))
 	raceacquirectx(ghost.context, unsafe.Pointer(&ghost.inbox))
 
 	// The ghost takes on the Put's whole call stack, so that a report shows it.
 	own := gp.racectx
 	gp.racectx = ghost.context
-	write(x, putter, calls, ^uintptr(0))
+	write(x, unsure, calls, ^uintptr(0))
 	gp.racectx = own
 
 	notice.end()
@@ -62,14 +63,15 @@ func Retire(x any) bool {
 
 // write tells the detector of a write from within the calls, to at most so many bytes of
 // each range that x owns.
-func write(x any, putter string, calls []uintptr, most uintptr) {
+func write(x any, unsure guess, calls []uintptr, most uintptr) {
 	for i := range calls {
 		racefuncenter(calls[len(calls)-1-i])
 	}
 	forEachOwned(x, func(start unsafe.Pointer, size uintptr, guessed *slice) {
 		pc := uintptr(putPC)
 		if guessed != nil {
-			pc = newGuess(x, guessed, putter).pc()
+			unsure.offset = uintptr(unsafe.Pointer(guessed)) - uintptr(efaceOf(&x).data)
+			pc = unsure.pc()
 		}
 		racewriterangepc(start, min(size, most), 0, pc)
 	})
