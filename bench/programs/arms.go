@@ -25,6 +25,7 @@ var optionalArms = []arm{
 	{key: "both", title: "presize, `GOGC=400`", isPresize: true, variables: []string{"GOGC=400"}},
 	{key: "noalloc", title: "`alloc=0`", isPresize: true, settings: "alloc=0"},
 	{key: "off", title: "`off`", isPresize: true, settings: "off"},
+	{key: "buffers", title: "`buffers=1`", isPresize: true, settings: "buffers=1"},
 }
 
 // chosenArms returns the fixed arms, and those that a list names.

@@ -37,7 +37,7 @@ var (
 	buildOnly = flag.Bool("build", false, "build, and measure nothing")
 	cpuList   = flag.String("cpus", "1,2", "`numbers` of CPUs to measure on")
 	rounds    = flag.Int("rounds", compare.FewestRounds, "rounds of each measurement")
-	armList   = flag.String("arms", "heap,gogc,both", "`list` of more arms, from heap, gogc, both, noalloc and off")
+	armList   = flag.String("arms", "heap,gogc,both", "`list` of more arms: heap, gogc, both, noalloc, off or buffers")
 	latency   = flag.Bool("latency", false, "measure the servers' latency, and not CPU time and memory")
 	quietFor  = flag.Duration("quiet", time.Minute, "how long quiet watches its silent connections")
 	loadPort  = flag.Int("load", 0, "only put the load of one NAME on this `port` of 127.0.0.1")
