@@ -30,11 +30,11 @@ func (w *walker) call(st *state, call *ast.CallExpr) {
 	for _, operand := range sum.Detaches.of(w.info, call) {
 		r := w.in(st).locate(operand)
 		st.detach(r)
-		// After e.reset(dst), the encoder's output is in dst, and is the caller's.
+		// After e.reset(dst) or e.setOutput(dst), the encoder's output is in dst, and is the caller's.
 		isCallers := func(e ast.Expr) bool {
 			return !w.in(st).draws(e, r.value) && (w.info.Types[e].IsNil() || code.Is[*types.Slice](w.info.TypeOf(e)))
 		}
-		if hasPrefix(code.Callee(w.info, call), "reset") && slices.ContainsFunc(sum.Keeps.of(w.info, call), isCallers) {
+		if slices.ContainsFunc(sum.Keeps.of(w.info, call), isCallers) {
 			st.update(r, func(v *value) { v.borrows = true })
 		}
 	}

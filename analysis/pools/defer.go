@@ -23,6 +23,9 @@ func (w *walker) deferCall(st *state, call *ast.CallExpr) {
 		return
 	}
 	w.checkUses(st, call)
+	for _, operand := range w.summaryOfCall(call).Detaches.of(w.info, call) {
+		st.update(w.in(st).locate(operand), func(v *value) { v.yields = true })
+	}
 	deferrals := w.deferralsOf(st, call)
 	for _, d := range deferrals {
 		d.path = nil

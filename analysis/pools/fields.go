@@ -26,6 +26,8 @@ type fieldUse struct {
 	pooled    bool // it is Put into a pool of its own, as when its struct is reset
 	borrowed  bool // it is unexported, and is set to a parameter
 	filled    bool // it is cut or passed to a call, either of which may be to write to it
+	assigned  bool // it is set outside a literal
+	home      bool // it leads to the pool that its struct is Put into
 }
 
 func (u *fieldUse) owned() bool {
@@ -51,6 +53,11 @@ func (s *survey) surveyFields() {
 		case *ast.CallExpr:
 			if operand := s.knownPutOperand(node); operand != nil {
 				s.useOf(code.Field(s.info, operand)).pooled = true
+				for p := s.path(code.Operands(s.info, node)[0]); p != nil && p.parent != nil; p = p.parent {
+					if p.parent == s.path(operand) {
+						s.useOf(p.last).home = true
+					}
+				}
 			}
 			if !measures(node) {
 				for _, arg := range node.Args {
@@ -73,6 +80,7 @@ func (s *survey) surveyFields() {
 		case *ast.AssignStmt:
 			for target, source := range code.Assignments(node) {
 				field := code.Field(s.info, target)
+				s.useOf(field).assigned = true
 				name, args := code.Builtin(s.info, source)
 				if name == "append" && code.Field(s.info, args[0]) == field {
 					s.useOf(field).appended = true

@@ -126,6 +126,11 @@ func (w *walker) checkUses(st *state, node ast.Node) {
 			for _, side := range []ast.Expr{e.X, e.Y} {
 				harmless[side] = st.refs[w.path(side)].kind != none && !isString(w.info.TypeOf(side))
 			}
+		case *ast.SelectorExpr:
+			// Every owner sees the same way back to the pool, so long as nothing sets it.
+			if use := w.useOf(code.Field(w.info, e)); use.home && !use.assigned {
+				return false
+			}
 		case *ast.CallExpr:
 			name, args := code.Builtin(w.info, e)
 			// A length is in the slice's header, of which the pool has only a copy.

@@ -153,12 +153,21 @@ func (t *tracer) assignAll(node ast.Node, sureToRun bool) {
 		// A default, as in "if len(path) == 0 { path = root }", leaves the other branch a view.
 		// A copy, as in "if b != nil { b = clone(b) }", doesn't.
 		isDefault := !sureToRun && source != nil && !code.Contains(source, isLocal)
-		if v != nil && !isDefault {
+		if v != nil && !isDefault && (sureToRun || !t.mayBeOutgrown(target, source)) {
 			t.refs[v] = r
 		} else if v == nil && r.kind != none {
 			t.storeIn(code.Root(t.info, target), r)
 		}
 	}
+}
+
+// mayBeOutgrown reports whether an assignment chooses a slice that was appended to over a new one.
+// A function does that when it has seen that append moved the slice to an array of its own.
+func (t *tracer) mayBeOutgrown(target, source ast.Expr) bool {
+	cut, ok := source.(*ast.SliceExpr)
+	return ok && t.refOf(cut.X).appended.IsValid() && code.Contains(t.body, func(set *ast.AssignStmt) bool {
+		return code.Same(set.Lhs[0], target) && t.allocatesBuffer(set.Rhs[0])
+	})
 }
 
 // storeIn notes that a variable has been given a ref, in a field or an element.

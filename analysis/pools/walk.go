@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"maps"
+	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
 	"golang.org/x/tools/go/cfg"
@@ -194,9 +195,14 @@ func (w *walker) in(st *state) evaluator {
 		}
 		return st.refs[p]
 	}
+	borrows := func(e ast.Expr) bool { return st.values[st.refs[w.path(e)].value].borrows }
 	inBorrower := func(e ast.Expr) (ref, bool) {
+		if call, ok := e.(*ast.CallExpr); ok {
+			sum := w.summaryOfCall(call)
+			return ref{}, slices.ContainsFunc((sum.Views &^ sum.Whole).of(w.info, call), borrows)
+		}
 		field, ok := e.(*ast.SelectorExpr)
-		return ref{}, ok && st.values[st.refs[w.path(field.X)].value].borrows
+		return ref{}, ok && borrows(field.X)
 	}
 	return evaluator{survey: w.survey, lookup: lookup, followsGets: true, override: inBorrower}
 }
