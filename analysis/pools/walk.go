@@ -199,7 +199,7 @@ func (w *walker) in(st *state) evaluator {
 	inBorrower := func(e ast.Expr) (ref, bool) {
 		if call, ok := e.(*ast.CallExpr); ok {
 			sum := w.summaryOfCall(call)
-			return ref{}, slices.ContainsFunc((sum.Views &^ sum.Whole).of(w.info, call), borrows)
+			return ref{}, slices.ContainsFunc((sum.Views&^sum.Whole).of(w.info, call), borrows)
 		}
 		field, ok := e.(*ast.SelectorExpr)
 		return ref{}, ok && borrows(field.X)
