@@ -138,6 +138,10 @@ func (t *idleTable) printLoads(b *builder, loads []idleLoad, more func(stock, co
 			}
 		}
 	}
+	if *predict && len(loads) > 0 && t.name == idleMemoryTable && loads[0].clients != "" {
+		t.begun = false // its next row comes after another table
+		return printPredictions(b, loads, readings)
+	}
 	return nil
 }
 

@@ -1,7 +1,7 @@
 // Bench measures presize against a plain go build, and prints the tables of
 // docs/benchmarks.md. From the root of the repository:
 //
-//	go -C bench run . [-rounds N] [-cpus 1,2] [NAME...]
+//	go -C bench run . [-rounds N] [-cpus 1,2] [-predict] [NAME...]
 //
 // A NAME is one of rows, otherTables or idleNames.
 package main
@@ -28,6 +28,7 @@ const kib, mib = 1 << 10, 1 << 20
 var (
 	rounds  = flag.Int("rounds", 9, "rounds of each measurement")
 	cpuList = flag.String("cpus", "1,2", "numbers of CPUs to measure on")
+	predict = flag.Bool("predict", false, "also check what presize report predicts for the idle servers")
 )
 
 var otherTables = []struct {

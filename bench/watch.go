@@ -36,6 +36,9 @@ type idleLoad struct {
 	window   time.Duration // for which it is watched
 	settings string        // for a second arm of presize, if any
 	figures  []figure
+
+	// onSettled, if it is set, is called just before the window opens.
+	onSettled func(subject *child) error
 }
 
 // A reading is what was seen of one arm of a load. Of a server's anonymous memory and heap,
@@ -144,6 +147,11 @@ func (l idleLoad) watch(ctx context.Context, subject *child, settle time.Duratio
 	opens := time.Now().Add(settle)
 	if err := sleepUntil(ctx, opens); err != nil {
 		return r, err
+	}
+	if l.onSettled != nil {
+		if err := l.onSettled(subject); err != nil {
+			return r, err
+		}
 	}
 	before, err := subject.usage()
 	if err != nil {

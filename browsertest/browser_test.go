@@ -147,6 +147,29 @@ func TestGrowthReport(t *testing.T) {
 	}
 }
 
+func TestMemoryReport(t *testing.T) {
+	r := stored[growth.Report](t, "../internal/growth/testdata/v1-memory.json")
+	r.Memory.Holding[0].Function, r.Memory.Sleeping[0].On = hostile+strings.Repeat("x", 500), hostile
+	evaluate := open(t, func(w io.Writer) error { return report.HTML(w, r, 0) })
+
+	var page struct {
+		Listings, Hostile int
+		Unfilled          float64
+	}
+	evaluate(`({
+		listings: document.querySelectorAll(".lines").length,
+		hostile: [...document.querySelectorAll(".lines tr")].filter(row => row.innerText.includes("<script>")).length,
+		unfilled: [...document.querySelectorAll(".shares div")].reduce(
+			(left, part) => left - part.getBoundingClientRect().width, document.querySelector(".shares").offsetWidth),
+	})`, &page)
+	if page.Listings != 3 || page.Hostile != 2 {
+		t.Errorf("there are %d listings, and %d rows show markup as text; want 3 and 2", page.Listings, page.Hostile)
+	}
+	if math.Abs(page.Unfilled) > 2 {
+		t.Errorf("the parts of the memory leave %.1f pixels of their bar", page.Unfilled)
+	}
+}
+
 func stored[T any](t *testing.T, path string) *T {
 	result := new(T)
 	data, err := os.ReadFile(path)

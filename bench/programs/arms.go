@@ -19,6 +19,9 @@ type arm struct {
 // compare takes the first three arms for stock, the control and presize's default.
 var fixedArms = []arm{{title: "Stock"}, {title: "Same binary"}, {title: "presize", isPresize: true}}
 
+// presizeArm is the place of presize's default among the arms.
+const presizeArm = 2
+
 var optionalArms = []arm{
 	{key: "heap", title: "`heap=32m`", isPresize: true, settings: "heap=32m"},
 	{key: "gogc", title: "Stock, `GOGC=400`", variables: []string{"GOGC=400"}},

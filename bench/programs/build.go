@@ -31,7 +31,14 @@ func (s source) String() string {
 }
 
 // binaries are the paths of a source's two builds.
-type binaries struct{ stock, presize string }
+type binaries struct {
+	stock, presize string
+
+	folder  string // of the main package
+	command string // presize itself
+}
+
+var buildEnvironment = []string{"CGO_ENABLED=0", "GOWORK=off"}
 
 // A builder keeps its work in a cache:
 //
@@ -83,6 +90,8 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 	bin := binaries{
 		stock:   filepath.Join(kept, "stock"),
 		presize: filepath.Join(kept, "presize-"+b.patch),
+		folder:  dir,
+		command: b.presize,
 	}
 	for _, build := range []struct {
 		binary  string
@@ -97,7 +106,7 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 		}
 		log.Printf("building %v, %s", s, filepath.Base(build.binary))
 		argv := slices.Concat(build.command, []string{"-buildvcs=false", "-o", build.binary})
-		if _, _, err := process.Output(ctx, dir, []string{"CGO_ENABLED=0", "GOWORK=off"}, argv...); err != nil {
+		if _, _, err := process.Output(ctx, dir, buildEnvironment, argv...); err != nil {
 			return binaries{}, err
 		}
 	}

@@ -39,6 +39,7 @@ var (
 	rounds    = flag.Int("rounds", compare.FewestRounds, "rounds of each measurement")
 	armList   = flag.String("arms", "heap,gogc,both", "`list` of more arms: heap, gogc, both, noalloc, off or buffers")
 	latency   = flag.Bool("latency", false, "measure the servers' latency, and not CPU time and memory")
+	predict   = flag.Bool("predict", false, "also check what presize report predicts against what one CPU measures")
 	quietFor  = flag.Duration("quiet", time.Minute, "how long quiet watches its silent connections")
 	loadPort  = flag.Int("load", 0, "only put the load of one NAME on this `port` of 127.0.0.1")
 )

@@ -47,6 +47,11 @@ func printTables(ctx context.Context, s *site, built map[source]binaries, chosen
 			}
 		}
 		fmt.Printf("\n%s\n%s", cpuTable.format(m.String(), rows), memoryTable.format(m.String(), rows))
+		if *predict && m.cpus == 1 {
+			if err := printPredictions(ctx, s, built, chosen, rows); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

@@ -12,10 +12,11 @@ import (
 
 	"github.com/presize-dev/presize/internal/fetch"
 	"github.com/presize-dev/presize/internal/gather"
+	"github.com/presize-dev/presize/internal/gocmd"
 	"github.com/presize-dev/presize/internal/process"
 )
 
-func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) (err error) {
+func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) error {
 	flags := newFlagSet()
 	keep := flags.String("o", "", "")
 	top := flags.Uint("top", defaultTop, "")
@@ -33,16 +34,15 @@ func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) (err 
 			"set PRESIZE=record=1 and report on /debug/pprof/growth")
 	}
 
-	dir := *keep
-	if dir == "" {
-		dir, err = os.MkdirTemp("", "presize-profile")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(dir)
+	stops, release := process.CatchStops()
+	defer release()
+	scratch, err := makeScratch(flags.Args())
+	if err != nil {
+		return err
 	}
+	defer os.RemoveAll(scratch)
 	// Tests run in their own folders, and the runtime can't make one.
-	dir, err = filepath.Abs(dir)
+	dir, err := filepath.Abs(cmp.Or(*keep, scratch))
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) (err 
 	if out.format != "text" {
 		programsOutput = stderr
 	}
-	failure := process.RunUntilStopped(argv, programsOutput)
+	failure := stops.Run(argv, programsOutput)
 
 	recordings, err := fetch.Recordings(dir)
 	if err != nil {
@@ -88,4 +88,18 @@ func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) (err 
 	}
 	err = writeReport(&gather.Reader{Progress: stderr}, recordings, out, int(*top), stdout)
 	return cmp.Or(err, failure)
+}
+
+// makeScratch makes a temporary folder, and has go work in it too, since go leaves its own behind
+// when a signal ends it. goArgs start with the verb.
+func makeScratch(goArgs []string) (string, error) {
+	parent, err := gocmd.Env("GOTMPDIR")
+	if err != nil {
+		return "", err
+	}
+	scratch, err := os.MkdirTemp(parent, "presize-profile")
+	if err != nil || gocmd.HasFlag(goArgs[0], goArgs[1:], "work") { // which asks go to keep its folder
+		return scratch, err
+	}
+	return scratch, os.Setenv("GOTMPDIR", scratch)
 }

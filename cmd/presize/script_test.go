@@ -18,8 +18,8 @@ func TestMain(m *testing.M) { e2e.Main(m) }
 // Each of these compiles the runtime or the standard library in a way of its own, or
 // measures for a while, so -short leaves them out.
 var slowScripts = []string{
-	"cgo", "compare", "cross", "flags", "gain", "modules", "overlay", "test", "toolexec", "trimpath", "tune",
-	"vet",
+	"cgo", "compare", "cross", "flags", "gain", "modules", "overlay", "stop", "test", "toolexec", "trimpath",
+	"tune", "vet",
 }
 
 // TestScripts runs real builds. Each script starts in a module whose package

@@ -70,30 +70,85 @@ func TestASiteThatNeedsMoreThanMaxstackIsToldHowMuch(t *testing.T) {
 	}
 }
 
-func TestHeadroomIsAdvisedWhereItWouldPay(t *testing.T) {
-	costly := func(collections, live int64) growth.Collector {
-		return growth.Collector{Nanos: 1e9, Share: 0.2, Collections: collections, LiveHeap: live}
+func TestGOGCIsAdvisedWhereItWouldPay(t *testing.T) {
+	costly := func(collections, live int64) *growth.Collector {
+		return &growth.Collector{Nanos: 1e9, Share: 0.2, Collections: collections, LiveHeap: live}
 	}
-	for _, c := range []struct {
-		source    string
-		collector growth.Collector
-		want      string
-	}{
-		{growth.FromRecordings, costly(500, 1<<20), "-set heap=16m build"},
-		{growth.FromRecordings, costly(500, 6<<20), "-set heap=32m build"},
-		{growth.FromRecordings, costly(500, 30<<20), "-set heap=64m build"},
-		{growth.FromRecordings, costly(500, 1<<30), "raise GOGC"},
-		{growth.FromRecordings, costly(2, 1<<20), "nothing worth fixing"},
-		{growth.FromProfiles, costly(0, 0), "If under 16 MiB is live, add headroom"},
-		{growth.FromProfiles, growth.Collector{Nanos: 1e9, Share: 0.01, IdleNanos: 50e9}, "nothing worth fixing"},
+	const recordings, profiles = growth.FromRecordings, growth.FromProfiles
+	filled := &growth.Allocated{Amount: growth.Amount{Bytes: 200 << 20}}
+	for want, r := range map[string]*growth.Report{
+		"GOGC=400 should save most of that, with or without presize, for about 12 MiB": {
+			Source: recordings, Collector: costly(500, 1<<20),
+		},
+		"about 3 GiB of extra memory": {Source: recordings, Collector: costly(500, 1<<30)},
+		"three times the live heap":   {Source: profiles, Collector: costly(0, 0)},
+		"much room already": {
+			Source: recordings, Collector: costly(500, 10<<20), Basis: growth.Basis{HeapGoal: 50 << 20},
+		},
+		"There is nothing":  {Source: recordings, Collector: costly(2, 1<<20)},
+		"is nothing worth":  {Source: recordings, Collector: costly(20, 100<<20), Allocated: filled},
+		"nothing worth fix": {Source: profiles, Collector: &growth.Collector{Nanos: 1e9, Share: 0.01, IdleNanos: 50e9}},
 	} {
-		r := &growth.Report{Source: c.source, Collector: &c.collector}
+		Write(r)
+		if len(r.Advice) != 1 || !strings.Contains(r.Advice[0], want) || r.WorthFixing == strings.Contains(want, "nothing") {
+			t.Errorf("the advice on %+v is %q, want %q", r.Collector, r.Advice, want)
+		}
+	}
+}
+
+func TestGRPCIsToldOfItsWorkers(t *testing.T) {
+	f := &growth.Finding{Kind: growth.Stack, Goroutines: new(growth.Goroutines)}
+	f.Function, f.Cost = "google.golang.org/grpc.(*Server).serveStreams.func2.1", growth.Cost{Nanos: 1e9, Share: 0.1}
+	r := &growth.Report{Findings: []*growth.Finding{f}, Stacks: f.Cost, Basis: growth.Basis{SizingOff: true}}
+	r.Savings.CPU = &growth.Range{Low: 0.1, High: 0.2}
+	Write(r)
+	if len(r.Advice) != 2 || !strings.Contains(r.Advice[0], "10% to 20%") ||
+		!strings.Contains(r.Advice[1], "NumStreamWorkers") {
+		t.Errorf("the advice is %q", r.Advice)
+	}
+}
+
+func TestASmallGainIsNotWorthAPatchedRuntime(t *testing.T) {
+	r := &growth.Report{Memory: &growth.Memory{OtherLiveHeap: 1 << 30}}
+	r.Savings = growth.Savings{CPU: &growth.Range{High: 0.04}, Packing: &growth.Range{Low: 10 << 20, High: 20 << 20}}
+	Write(r)
+	if r.WorthFixing || !strings.Contains(r.Advice[0], "stay with go build") {
+		t.Errorf("the advice is %q", r.Advice)
+	}
+}
+
+func TestReuseIsAdvisedOnlyWhereItIsTheUsersToDo(t *testing.T) {
+	const compressor, library = "compress/flate.NewWriter", "example.test/middleware.Write"
+	for _, c := range []struct {
+		route   growth.Route
+		objects int64
+		held    int64
+		want    string
+	}{
+		{growth.Route{Function: compressor, Via: "compress/gzip.(*Writer).Write"}, 1000, 0, "Reuse the writer"},
+		{growth.Route{Function: compressor, Via: library}, 1000, 0, "an option of its own"},
+		{growth.Route{Function: "io.copyBuffer", Via: "io.Copy"}, 1000, 0, "io.CopyBuffer"},
+		{growth.Route{Function: "bufio.NewReaderSize", Via: "bufio.NewReader"}, 1000, 0, "calling its Reset"},
+		{growth.Route{Function: "main.serve"}, 1000, 0, "If that is a buffer"},
+
+		// These are pooled already, a connection's own, small, few, and kept.
+		{growth.Route{Function: compressor, Via: "sync.(*Pool).Get", Pooled: true}, 1000, 0, "GOGC"},
+		{growth.Route{Function: "bufio.NewReaderSize", Via: "net/http.Get"}, 1000, 0, "GOGC"},
+		{growth.Route{Function: "main.serve"}, 1e7, 0, "GOGC"},
+		{growth.Route{Function: "main.serve"}, 10, 0, "GOGC"},
+		{growth.Route{Function: compressor, Via: "compress/gzip.(*Writer).Write"}, 1000, 1 << 29, "GOGC"},
+	} {
+		amount := growth.Amount{Bytes: 1 << 30, Objects: c.objects}
+		l := growth.Line{Place: at("main.serve", "main.go"), Amount: amount, Share: 1, Nanos: 3e8}
+		l.Makers = []growth.Maker{{Route: c.route, Amount: amount}}
+		r := &growth.Report{
+			Source: growth.FromProfiles, CPUNanos: 1e9, Collector: &growth.Collector{Nanos: 2e8, Share: 0.2},
+			Allocated: &growth.Allocated{Amount: amount, Samples: 2000, Lines: []growth.Line{l}},
+			Memory:    &growth.Memory{Holding: []growth.Line{{Place: l.Place, Amount: growth.Amount{Bytes: c.held}}}},
+		}
 		Write(r)
 		if len(r.Advice) != 1 || !strings.Contains(r.Advice[0], c.want) {
-			t.Errorf("the advice on %+v is %q, want %q", c.collector, r.Advice, c.want)
-		}
-		if want := strings.Contains(r.Advice[0], "heap="); r.WorthFixing != want {
-			t.Errorf("with the advice %q, WorthFixing is %v", r.Advice, r.WorthFixing)
+			t.Errorf("the advice on %+v is %q, want %q", c.route, r.Advice, c.want)
 		}
 	}
 }

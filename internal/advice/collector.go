@@ -8,42 +8,50 @@ import (
 )
 
 const (
-	// Headroom takes memory, so it is advised only from this share of the CPU time, and only
+	// A higher GOGC takes memory, so it is advised only from this share of the CPU time, and only
 	// if that is more than a few collections while the program starts.
 	costlyShare      = 0.05
 	costlyNanos      = 10e6
 	leastCollections = 10
 
-	// Go lets a heap grow by as much as is live. Four times that saves three collections in four.
-	timesLive = 4
-
-	// The least is four times Go's own least goal. Past the most, collections are so far apart that
-	// touching more memory costs about what it saves.
-	leastHeap = 16 << 20
-	mostHeap  = 64 << 20
+	// By default Go lets a heap grow by as much as is live, or to 4 MiB. GOGC=400 allows four times
+	// that, and so saves three collections in four.
+	leastRoom  = 4 << 20
+	timesRoom  = 4
+	shareSaved = 0.75
 )
 
-// onCollector returns advice if the collector is costly, and reports whether that is to add headroom.
-func onCollector(r *growth.Report) (text string, headroom bool) {
+// onCollector advises a higher GOGC if the collector is costly, and garbage is why. bytesReused is the
+// share of the allocated bytes that other advice would do away with.
+func onCollector(r *growth.Report, bytesReused float64) []tip {
 	c := r.Collector
-	if c == nil || c.Share < costlyShare || c.Nanos < costlyNanos {
-		return "", false
+	isStarting := r.Source == growth.FromRecordings && c != nil && c.Collections < leastCollections
+	if c == nil || c.Share < costlyShare || c.Nanos < costlyNanos || isStarting || bytesReused >= 0.5 {
+		return nil
 	}
-	const measure = " It trades memory for CPU time: presize compare -tune shows how much of each."
+	live := c.LiveHeap
+	if r.Memory != nil {
+		live = r.Memory.LiveHeap()
+	}
+	room := max(live, leastRoom)
+	takes := fmt.Sprintf("The collector takes %.1f%%", 100*c.Share)
 	switch {
-	case r.Source == growth.FromProfiles: // which don't show the heap
-		return fmt.Sprintf("The collector takes %.1f%%. If under %s is live, add headroom with "+
-			"presize -set heap=32m build.", 100*c.Share, bytesize.Format(mostHeap/timesLive)) + measure, true
-	case c.Collections < leastCollections:
-		return "", false
-	case c.LiveHeap > mostHeap/2:
-		return fmt.Sprintf("The collector takes %.1f%%, but with %s live the heap is not a small one. "+
-			"Allocate less, or raise GOGC.", 100*c.Share, bytesize.Format(c.LiveHeap)), false
+	case isFilling(r, live):
+		return nil
+	case r.Basis.HeapGoal > live+(timesRoom-1)*room:
+		return []tip{{takes + ", though the heap has much room already. Allocate less.", c.Share / 2}}
 	}
-	size := int64(leastHeap)
-	for size < min(timesLive*c.LiveHeap, mostHeap) {
-		size *= 2
+	cost := "about three times the live heap in"
+	if live > 0 {
+		cost = "about " + bytesize.Rough(float64((timesRoom-1)*room)) + " of"
 	}
-	return fmt.Sprintf("The collector takes %.1f%%, with only %s live. Add headroom with "+
-		"presize -set heap=%dm build.", 100*c.Share, bytesize.Format(c.LiveHeap), size>>20) + measure, true
+	// The gain is paid for in memory, so it ranks below one of the same size that is free.
+	return []tip{{takes + ". GOGC=400 should save most of that, with or without presize, for " + cost +
+		" extra memory. presize compare -env GOGC=400 measures it.", shareSaved * c.Share / 2}}
+}
+
+// isFilling reports whether the program keeps much of all that it has allocated. Its collections then
+// come of a growing heap, and there is little garbage to put off.
+func isFilling(r *growth.Report, live int64) bool {
+	return r.Allocated != nil && r.Allocated.WindowNanos == 0 && r.Allocated.Bytes < 3*live
 }

@@ -9,14 +9,21 @@ import (
 )
 
 // With fewer samples than this, a share of 1% rests on one or two of them.
-const fewSamples = 200
+const roughSamples = 200
+
+// The live heap is worth a warning if more than this share of all allocation is newer than its profile.
+const staleShare = 0.2
 
 // notes say what a report's figures rest on.
 func notes(r *growth.Report) []string {
-	if r.Source == growth.FromProfiles {
-		return profileNotes(r)
+	switch r.Source {
+	case growth.FromRecordings:
+		return slices.Concat(recordingNotes(r), heapNotes(r))
+	case growth.FromProfiles:
+		return slices.Concat(profileNotes(r), memoryNotes(r), heapNotes(r))
 	}
-	return recordingNotes(r)
+	first := []string{"There is no CPU profile, so nothing is known of the CPU time."}
+	return slices.Concat(first, memoryNotes(r), heapNotes(r))
 }
 
 func recordingNotes(r *growth.Report) []string {
@@ -24,6 +31,10 @@ func recordingNotes(r *growth.Report) []string {
 	if r.Collector != nil && r.Collector.Share >= costlyShare {
 		notes = append(notes, "The collector is timed by the clock, so its share is too high if the program "+
 			"had to wait for a CPU. A CPU profile gives the true share.")
+	}
+	if r.Allocation != nil {
+		notes = append(notes, "The time in allocation is estimated from a sample of the objects. "+
+			"The heap is as the last collection found it, and the stacks are at their peak.")
 	}
 	if r.Shortened > 0 {
 		notes = append(notes, fmt.Sprintf(
@@ -42,9 +53,12 @@ func recordingNotes(r *growth.Report) []string {
 func profileNotes(r *growth.Report) []string {
 	notes := []string{"A CPU profile is sampled. It has no counts, and its slice growth includes first allocations. " +
 		"A run under presize profile gives both."}
-	if r.Basis.Samples < fewSamples {
+	if r.Samples < roughSamples && !r.TooFewSamples {
 		notes = append(notes, fmt.Sprintf(
-			"There are only %d samples, so shares are rough. Profile for longer, under load.", r.Basis.Samples))
+			"There are only %d samples, so shares are rough. Profile for longer, under load.", r.Samples))
+	}
+	if r.Basis.PresizeOn {
+		notes = append(notes, "This program has presize on already, so no saving is predicted.")
 	}
 	if r.Stacks.Nanos > 0 && !slices.ContainsFunc(r.Findings, hasFrameSizes) {
 		notes = append(notes, "Give -binary to see frame sizes and the stack needed.")
@@ -54,6 +68,36 @@ func profileNotes(r *growth.Report) []string {
 			"Their sites are inferred, and the stack that they need is a lower bound.", cpuprofile.Depth))
 	}
 	return notes
+}
+
+// memoryNotes say what the profiles that are missing would have shown.
+func memoryNotes(r *growth.Report) (notes []string) {
+	if r.Memory == nil {
+		return []string{"To see the memory too, give the URL of pprof's index, or heap and goroutine profiles."}
+	}
+	if !r.Basis.HasHeap {
+		notes = append(notes, "There is no heap profile in binary form, so garbage and buffers are not told apart "+
+			"from the rest of the heap.")
+	}
+	if !r.Basis.HasGoroutines {
+		notes = append(notes, "There is no goroutine profile, so sleepers and their buffers are not seen.")
+	}
+	if !r.Basis.HasTotals {
+		notes = append(notes, "Without the totals from /debug/pprof/heap?debug=1, garbage is not seen, "+
+			"and each stack is taken to have 4 KiB.")
+	}
+	if r.Basis.HasHeap && r.Basis.Unprofiled > staleShare {
+		notes = append(notes, fmt.Sprintf("The heap profile predates %.0f%% of all allocation, so the live heap "+
+			"and the garbage are estimates. With ?gc=1 in the URL, the program collects first.", 100*r.Basis.Unprofiled))
+	}
+	return notes
+}
+
+func heapNotes(r *growth.Report) []string {
+	if r.Allocated == nil || r.Allocated.Samples >= growth.FewHeapSamples {
+		return nil
+	}
+	return []string{"Too little was allocated for its samples to say much about single lines."}
 }
 
 func hasFrameSizes(f *growth.Finding) bool { return f.Goroutines != nil && f.Goroutines.PathBytes > 0 }

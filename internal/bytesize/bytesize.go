@@ -20,4 +20,19 @@ func Format(bytes int64) string {
 	return strconv.FormatFloat(toTenths(value), 'f', -1, 64) + " " + units[unit]
 }
 
+// Rough returns an estimate, with two significant digits in its unit.
+func Rough(bytes float64) string {
+	unit := math.Pow(1024, math.Floor(math.Log(max(bytes, 1))/math.Log(1024)))
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(bytes/unit, 'g', 2, 64), 64) // it was just formatted
+	return Format(int64(math.Round(rounded * unit)))
+}
+
+// Between returns a range of estimates: "24 MiB to 33 MiB" or, from nothing, "up to 33 MiB".
+func Between(low, high float64) string {
+	if low == 0 {
+		return "up to " + Rough(high)
+	}
+	return Rough(low) + " to " + Rough(high)
+}
+
 func toTenths(value float64) float64 { return math.RoundToEven(10*value) / 10 }

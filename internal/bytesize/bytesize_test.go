@@ -21,3 +21,16 @@ func TestFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestBetween(t *testing.T) {
+	for want, got := range map[string]string{
+		"up to 0 B":          Between(0, 0),
+		"up to 1.2 KiB":      Between(0, 1234),
+		"24 MiB to 130 MiB":  Between(24.4*(1<<20), 126*(1<<20)),
+		"990 MiB to 1.5 GiB": Between(991<<20, 1500<<20),
+	} {
+		if got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

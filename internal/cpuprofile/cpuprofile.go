@@ -1,5 +1,5 @@
-// Package cpuprofile finds growth in a CPU profile of any Go program, and gives it
-// in the terms of a recording.
+// Package cpuprofile finds growth, allocation and the collector in a CPU profile of any Go
+// program, and gives growth in the terms of a recording.
 //
 // A profile lacks two things that a recording has. It has no go statements, so a
 // goroutine's site is the function that it starts in. And Go cuts a call stack off
@@ -7,11 +7,8 @@
 package cpuprofile
 
 import (
-	"errors"
-	"fmt"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/google/pprof/profile"
 
@@ -26,17 +23,21 @@ const Depth = 64
 // No profiler keeps a call stack that is deeper than this.
 const greatestDepth = 1 << 14
 
-// ErrForeign is the error for what is not a whole profile.
-var ErrForeign = errors.New("not a recording or a CPU profile, or it is cut off or damaged")
-
 // A Profile is a CPU profile that has been checked and added up.
 type Profile struct {
-	Program string // its path, if the profile has that
-	Nanos   int64  // all of the CPU time
-	Samples int64  // how many times the profiler looked
+	Program   string // its path, if the profile has that
+	PresizeOn bool   // it is not of stock Go
+	Nanos     int64  // all of the CPU time
+	WallNanos int64
+	Samples   int64 // how many times the profiler looked
 
-	CollectorNanos int64 // without idle marking
-	IdleMarkNanos  int64
+	CollectorNanos  int64 // without idle marking
+	IdleMarkNanos   int64
+	AllocationNanos int64 // without growth, and without the collector
+
+	// These overlap with the above, and with growth.
+	SmallObjectNanos int64 // in handing out objects from spans that are at hand
+	StackWalkNanos   int64
 
 	samples []sample
 	sites   []*site
@@ -49,57 +50,29 @@ type DeepPath struct {
 	CutOff bool // some of the site's call stacks were, so there may be a deeper one
 }
 
-// Is reports whether some bytes could start a profile, of any kind. Its first byte must be
-// the tag of a field from 1 to 15 that holds a number or has a length.
-func Is(start []byte) bool {
-	return len(start) > 0 && 1<<3 <= start[0] && start[0] < 16<<3 && (start[0]&7 == 0 || start[0]&7 == 2)
-}
+// Is reports whether a profile is one for Read.
+func Is(raw *profile.Profile) bool { return timeAt(raw) >= 0 }
 
-// Parse reads an unzipped profile. With a binary, which must match, frames have sizes.
-func Parse(data []byte, binary *frames.Binary) (*Profile, error) {
-	// pprof's other entry points would unzip the data again, with no limit.
-	raw, err := profile.ParseUncompressed(data)
-	if err != nil || len(raw.SampleType) == 0 {
-		return nil, ErrForeign
-	}
-	if err := raw.CheckValid(); err != nil {
-		return nil, fmt.Errorf("the profile is damaged: %w", err)
-	}
-	nanosAt := slices.IndexFunc(raw.SampleType, func(t *profile.ValueType) bool {
+// timeAt returns which of a sample's values is its time, or -1.
+func timeAt(raw *profile.Profile) int {
+	return slices.IndexFunc(raw.SampleType, func(t *profile.ValueType) bool {
 		return t.Type == "cpu" && t.Unit == "nanoseconds"
 	})
-	switch {
-	case nanosAt < 0:
-		return nil, wrongKind(raw.SampleType[0].Type)
-	case len(raw.Sample) == 0:
-		return nil, errors.New("the CPU profile is empty: take it while the program is busy")
-	case len(raw.Function) == 0:
-		return nil, errors.New("the CPU profile has no function names")
-	}
-	p := new(Profile)
+}
+
+// Read takes a valid profile for which Is is true. With a binary, which must match, frames have sizes.
+func Read(raw *profile.Profile, binary *frames.Binary) (*Profile, error) {
+	p := &Profile{WallNanos: max(raw.DurationNanos, 0)}
 	if len(raw.Mapping) > 0 {
 		p.Program = raw.Mapping[0].File
 	}
-	if err := p.readSamples(raw, nanosAt, p.readLocations(raw.Location, binary)); err != nil {
+	if err := p.readSamples(raw, timeAt(raw), p.readLocations(raw.Location, binary)); err != nil {
 		return nil, err
 	}
 	if err := p.checkBinary(raw.Mapping, binary); err != nil {
 		return nil, err
 	}
 	return p, nil
-}
-
-func wrongKind(sampleType string) error {
-	switch {
-	case strings.HasPrefix(sampleType, "alloc_") || strings.HasPrefix(sampleType, "inuse_"):
-		return errors.New("this is a heap profile, not a CPU profile: " +
-			"take one with -cpuprofile or /debug/pprof/profile")
-	case sampleType == "stack_growths":
-		return errors.New("this is a growth profile, for go tool pprof: " +
-			"give the recording, or the /debug/pprof/growth URL")
-	default:
-		return fmt.Errorf("this is a profile of %q, not a CPU profile", sampleType)
-	}
 }
 
 // Events yields an event for each sample that is in growth. It has a time and no count.

@@ -57,7 +57,7 @@ type location struct {
 	frames        []recording.Frame // the inlined calls, and then the function's own
 	function      *profile.Function // or nil, if the profiler found none
 	role          role
-	collector     collectorWork
+	work          work
 	bytes         int64 // of stack, if there is a binary
 	switchesStack bool
 
@@ -97,7 +97,7 @@ func (p *Profile) readLocations(table []*profile.Location, binary *frames.Binary
 			frame := recording.Frame{Function: function.Name, File: function.Filename, Line: line.Line, Repeats: 1}
 			loc.frames = append(loc.frames, frame)
 			loc.role = cmp.Or(loc.role, roles[frame.Function])
-			loc.collector = max(loc.collector, collectorWorkOf(frame.Function))
+			loc.work |= workOf(frame.Function)
 			if blame.Rules.IsLauncher(frame) {
 				continue
 			}

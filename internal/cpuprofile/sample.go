@@ -47,21 +47,6 @@ func (p *Profile) readSamples(raw *profile.Profile, nanosAt int, locations map[*
 	return nil
 }
 
-func (p *Profile) count(s *sample, period int64) {
-	p.Nanos += s.nanos
-	p.Samples += s.nanos / max(period, 1)
-	var work collectorWork
-	for _, loc := range s.stack {
-		work = max(work, loc.collector)
-	}
-	switch work {
-	case collecting:
-		p.CollectorNanos += s.nanos
-	case idleMarking:
-		p.IdleMarkNanos += s.nanos
-	}
-}
-
 // outermost returns the outermost location that is not a launcher. The runtime's own
 // goroutines have none.
 func (s *sample) outermost() *location {

@@ -104,6 +104,19 @@ func (s shapes) checkCounted(r *growth.Report, times int64) {
 	}
 }
 
+func (s shapes) checkHeapUse(r *growth.Report) {
+	s.Helper()
+	allocating, holding := r.Allocated.Lines, r.Memory.Holding
+	s.equal("who allocates most", allocating[0].Function, "main.discard")
+	s.equal("its objects", allocating[0].Objects, int64(30))
+	s.equal("those of the next", allocating[1].Objects, int64(5))
+	s.equal("who holds most", holding[0].Function, "main.retain")
+	// A sample of something small counts for half a mebibyte, and the lines share out what is truly live.
+	s.between("its bytes", holding[0].Bytes, 56*mib, 68*mib)
+	s.between("the garbage", r.Memory.Garbage, 31*16*mib, 32*16*mib)
+	s.between("sleepers", r.Memory.Sleepers, 90, 101)
+}
+
 func (s shapes) checkPprof(source string, want map[string]string) {
 	s.Helper()
 	for sampleType, line := range want {
@@ -140,6 +153,8 @@ func TestExactCounts(t *testing.T) {
 			profile := filepath.Join(t.TempDir(), "growth.pprof")
 			Output(t, nil, Presize(), "report", "-o", profile, dir)
 			s.checkPprof(profile, countedInPprof)
+
+			s.checkHeapUse(s.report(s.record("heap", "off")))
 		})
 	}
 }
@@ -282,7 +297,7 @@ var recordingBehaviours = map[string]func(shapes){
 
 		_, address = s.start("")
 		s.fails("PRESIZE=record=1", nil, Presize(), "report", address+"/debug/pprof/growth")
-		s.fails("heap profile", nil, Presize(), "report", address+"/debug/pprof/heap")
+		s.fails("mutex profile", nil, Presize(), "report", address+"/debug/pprof/mutex")
 	},
 	"a trace has a line for each event": func(s shapes) {
 		tracing := []string{"PRESIZE=off,trace=1"}

@@ -114,21 +114,29 @@ func peekUnzipped(zipped io.Reader) (all io.Reader, start []byte, err error) {
 	return peek(unzipped)
 }
 
-// open takes an input for a URL only if there is no such file.
 func open(input string, progress io.Writer) (io.ReadCloser, error) {
+	if address, ok := asURL(input); ok {
+		return download(address, progress)
+	}
 	file, err := os.Open(input)
-	switch {
-	case err == nil:
-		if info, err := file.Stat(); err == nil && info.Size() > SizeLimit {
-			file.Close()
-			return nil, errTooLarge
-		}
-		return file, nil
-	case strings.Contains(input, "://"):
-		return download(input, progress)
-	case strings.Contains(input, ":") && strings.Contains(input, "/debug/pprof"):
-		return download("http://"+input, progress)
-	default:
+	if err != nil {
 		return nil, errors.Unwrap(err)
+	}
+	if info, err := file.Stat(); err == nil && info.Size() > SizeLimit {
+		file.Close()
+		return nil, errTooLarge
+	}
+	return file, nil
+}
+
+// asURL takes an input for a URL only if there is no such file.
+func asURL(input string) (address string, ok bool) {
+	switch _, err := os.Stat(input); {
+	case err == nil:
+		return "", false
+	case strings.Contains(input, "://"):
+		return input, true
+	default:
+		return "http://" + input, strings.Contains(input, ":") && strings.Contains(input, "/debug/pprof")
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strconv"
+	"path"
 	"strings"
 	"time"
 )
@@ -24,7 +24,7 @@ func download(address string, progress io.Writer) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	if seconds > 0 {
+	if seconds > 0 && isCPUProfile(u) {
 		fmt.Fprintf(progress, "presize: profiling %s for %d s\n", u.Host, seconds)
 	}
 
@@ -53,28 +53,21 @@ func checkReply(reply *http.Response) error {
 	return nil
 }
 
-// aim points a URL at what a report can read: the recording behind the growth route,
-// or the CPU profile behind a bare host or pprof's index. It returns how many seconds
-// the server will profile for before it answers.
+func isCPUProfile(u *url.URL) bool { return path.Base(u.Path) == "profile" }
+
+// aim points the growth route at the recording behind it. It returns how many seconds
+// the server will watch for before it answers.
 func aim(u *url.URL) (seconds int, err error) {
 	query := u.Query()
-	path := strings.TrimSuffix(u.Path, "/")
-	if path == "" || strings.HasSuffix(path, "/debug/pprof") {
-		path = cmp.Or(path, "/debug/pprof") + "/profile"
-		u.Path = path
-	}
 	switch {
-	case strings.HasSuffix(path, "/growth"):
-		if query.Has("seconds") {
-			return 0, errors.New("a report covers all growth since the program began: ?seconds is for go tool pprof")
-		}
-		query.Set("recording", "1")
-	case strings.HasSuffix(path, "/profile"):
-		seconds, _ = strconv.Atoi(query.Get("seconds"))
-		if seconds <= 0 {
-			seconds = defaultSeconds
-		}
+	case isCPUProfile(u):
+		return secondsIn(query, defaultSeconds), nil
+	case path.Base(u.Path) != "growth":
+		return secondsIn(query, 0), nil
+	case query.Has("seconds"):
+		return 0, errors.New("a report covers all growth since the program began: ?seconds is for go tool pprof")
 	}
+	query.Set("recording", "1")
 	u.RawQuery = query.Encode()
-	return seconds, nil
+	return 0, nil
 }

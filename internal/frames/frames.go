@@ -11,6 +11,7 @@ import (
 	"debug/elf"
 	"debug/macho"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -34,9 +35,12 @@ type Binary struct {
 	Functions map[string]Function
 }
 
-// Mismatch returns the error for a recording or a profile that is of another binary.
+// ErrMismatch is in the error for a recording or a profile that is of another binary.
+var ErrMismatch = errors.New("it does not match the binary")
+
+// Mismatch returns that error.
 func (b *Binary) Mismatch(why string) error {
-	return fmt.Errorf("it does not match the binary %s: %s", b.Path, why)
+	return fmt.Errorf("%w %s: %s", ErrMismatch, b.Path, why)
 }
 
 const largestBinary = 4 << 30

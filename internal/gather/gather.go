@@ -1,32 +1,35 @@
 // Package gather turns the inputs of a report into the report. Data flows one way:
 //
-//	fetch -> recording or cpuprofile -> growth -> advice
-//	bytes    events                     sums      sentences
+//	fetch -> recording, cpuprofile, memprofile -> growth -> predict -> advice
+//	bytes    events and samples                   sums      savings    sentences
 package gather
 
 import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/presize-dev/presize/internal/advice"
-	"github.com/presize-dev/presize/internal/cpuprofile"
 	"github.com/presize-dev/presize/internal/fetch"
 	"github.com/presize-dev/presize/internal/frames"
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/memprofile"
+	"github.com/presize-dev/presize/internal/predict"
 	"github.com/presize-dev/presize/internal/recording"
 	"github.com/presize-dev/presize/internal/recording/layout"
 )
 
-// A Reader makes one report of any number of recordings, or of CPU profiles.
+// A Reader makes one report of any number of recordings, or of profiles.
 type Reader struct {
 	Binary   *frames.Binary            // optional
 	Pprof    *recording.ProfileBuilder // if set, it is given every call stack
 	Lines    map[growth.Place]int64    // if set, it is given a CPU profile's time in and under each line
 	Progress io.Writer
 
-	// Skipped has an error for each recording that was torn, and left out.
+	// Skipped has an error for each input that was left out: a torn recording, a profile that
+	// is of no use, a route that a server lacks, or something in a folder that is not a file.
 	Skipped []error
 
 	merger growth.Merger
@@ -35,37 +38,74 @@ type Reader struct {
 
 // Read reads files, folders and URLs. A JSON report, alone, is read back as it is.
 func (r *Reader) Read(inputs []string) (*growth.Report, error) {
-	inputs, err := fetch.Expand(inputs)
+	inputs, notFiles, err := fetch.Expand(inputs)
 	if err != nil {
 		return nil, err
 	}
+	var passedOver []error
 	for _, input := range inputs {
-		data, stored, err := fetch.Load(input, accept, r.Progress)
-		if err == nil {
-			limit := memoryLimit(stored, int64(len(data)))
-			err = withinMemory(limit, len(data), func() error { return r.add(data, len(inputs) == 1) })
+		if routes := fetch.Routes(input); routes != nil {
+			if err := r.readServer(input, routes); err != nil {
+				return nil, err
+			}
+			continue
 		}
+		file := r.load(input)
+		err := r.addLoaded(file, len(inputs) == 1)
 		if err == nil {
 			continue
 		}
 		named := fmt.Errorf("%s: %w", input, err)
-		if errors.Is(err, errSwells) || !isTorn(input, data, err) {
+		_, unusable := errors.AsType[unusableError](err)
+		if isFatal(err) || !unusable && !isTorn(input, file.data, err) {
 			return nil, named
 		}
-		r.Skipped = append(r.Skipped, named)
+		passedOver = append(passedOver, named)
 	}
-	if len(r.Skipped) > 0 && len(r.Skipped) == len(inputs) {
-		return nil, r.Skipped[0]
+	if len(passedOver) > 0 && len(passedOver) == len(inputs) {
+		return nil, passedOver[0]
 	}
-	return r.report(), nil
+	r.Skipped = slices.Concat(notFiles, passedOver, r.Skipped)
+	report := r.report()
+	switch {
+	case r.stored != nil:
+	case report.Source == growth.FromProfiles && report.CPUNanos == 0 && report.Memory == nil:
+		return nil, fmt.Errorf("%s: the CPU profile is empty: take it while the program is busy", inputs[0])
+	case report.Source == growth.FromMemoryProfiles && r.Pprof != nil:
+		return nil, fmt.Errorf("%s: the pprof form is of growth, which only a recording or a CPU profile has", inputs[0])
+	}
+	return report, nil
+}
+
+// A loaded input is what fetch.Load returned for it.
+type loaded struct {
+	data   []byte
+	stored int64
+	err    error
+}
+
+func (r *Reader) load(input string) (l loaded) {
+	l.data, l.stored, l.err = fetch.Load(input, accept, r.Progress)
+	return l
+}
+
+func (r *Reader) addLoaded(l loaded, alone bool) error {
+	if l.err != nil {
+		return l.err
+	}
+	limit := memoryLimit(l.stored, int64(len(l.data)))
+	return withinMemory(limit, len(l.data), func() error { return r.add(l.data, alone) })
 }
 
 // accept refuses a foreign file by its first bytes.
 func accept(start []byte) error {
-	if recording.Is(start) || isJSON(start) || cpuprofile.Is(start) {
+	switch {
+	case isTextProfile(start):
+		return unusableError("this is a profile in text, and a report reads the binary form: take it without ?debug")
+	case recording.Is(start) || isJSON(start) || memprofile.IsTotals(start) || isProfile(start):
 		return nil
 	}
-	return cpuprofile.ErrForeign
+	return errForeign
 }
 
 // isTorn reports whether an input's error may be the work of a crash while it was
@@ -74,7 +114,7 @@ func isTorn(input string, data []byte, err error) bool {
 	if _, damaged := errors.AsType[recording.Error](err); damaged {
 		return true
 	}
-	return strings.HasSuffix(input, layout.Suffix) && !recording.Is(data) && !errors.Is(err, growth.ErrMixed)
+	return strings.HasSuffix(input, layout.Suffix) && !recording.Is(data)
 }
 
 func (r *Reader) report() *growth.Report {
@@ -82,6 +122,7 @@ func (r *Reader) report() *growth.Report {
 		return r.stored
 	}
 	report := r.merger.Report()
+	report.Savings = predict.Savings(report)
 	advice.Write(report)
 	return report
 }
@@ -90,6 +131,8 @@ func (r *Reader) add(data []byte, alone bool) (err error) {
 	switch {
 	case recording.Is(data):
 		return r.addRecording(data)
+	case memprofile.IsTotals(data):
+		return r.addTotals(data)
 	case !isJSON(data):
 		return r.addProfile(data)
 	case !alone || r.Pprof != nil:
@@ -114,27 +157,6 @@ func (r *Reader) addRecording(data []byte) error {
 	}
 	if r.Pprof != nil {
 		r.Pprof.Add(rec)
-	}
-	return nil
-}
-
-func (r *Reader) addProfile(data []byte) error {
-	p, err := cpuprofile.Parse(data, r.Binary)
-	if err != nil {
-		return err
-	}
-	if err := r.merger.AddProfile(p); err != nil {
-		return err
-	}
-	if r.Lines != nil {
-		for frame, nanos := range p.Lines() {
-			r.Lines[growth.PlaceOf(frame)] += nanos
-		}
-	}
-	if r.Pprof != nil {
-		for e := range p.Events() {
-			r.Pprof.Add(&recording.Recording{Events: []recording.Event{*e}})
-		}
 	}
 	return nil
 }

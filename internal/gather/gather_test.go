@@ -30,7 +30,11 @@ const (
 	recordingV1 = "../growth/testdata/v1.presize.gz"
 	recordingV2 = "../growth/testdata/v2.presize.gz"
 	recordingV3 = "../growth/testdata/v3.presize.gz"
+	recordingV4 = "../growth/testdata/v4.presize.gz"
 	reportV1    = "../growth/testdata/v1.json"
+
+	// This one has the keys that were added for allocation and memory.
+	reportOfMemory = "../growth/testdata/v1-memory.json"
 )
 
 func load(t testing.TB, path string) []byte {
@@ -103,16 +107,29 @@ func TestRecordingVersion3StillOpensWhole(t *testing.T) {
 	equal(t, "collections", r.Collector.Collections, 2)
 }
 
+func TestRecordingVersion4StillOpensWhole(t *testing.T) {
+	r := read(t, recordingV4)
+	equal(t, "who allocates most", r.Allocated.Lines[0].Function, "main.discard")
+	equal(t, "its objects", r.Allocated.Lines[0].Objects, 30)
+	equal(t, "who holds most", r.Memory.Holding[0].Function, "main.retain")
+	equal(t, "sleepers", r.Memory.Sleepers, 101)
+	if r.Memory.Garbage == 0 || r.Savings.Packing == nil {
+		t.Errorf("the garbage or the saving is lost: %+v, %+v", r.Memory, r.Savings)
+	}
+}
+
 func TestJSONVersion1StillOpensWhole(t *testing.T) {
-	var want bytes.Buffer
-	if err := json.Compact(&want, load(t, reportV1)); err != nil {
-		t.Fatal(err)
+	for _, stored := range []string{reportV1, reportOfMemory} {
+		var want bytes.Buffer
+		if err := json.Compact(&want, load(t, stored)); err != nil {
+			t.Fatal(err)
+		}
+		got, err := json.Marshal(read(t, stored))
+		if err != nil {
+			t.Fatal(err)
+		}
+		equal(t, stored, string(got), want.String())
 	}
-	got, err := json.Marshal(read(t, reportV1))
-	if err != nil {
-		t.Fatal(err)
-	}
-	equal(t, "the report", string(got), want.String())
 }
 
 // cpuProfileOf makes a profile of stacks, innermost first, that each took a second.
@@ -212,6 +229,41 @@ func TestTheCollectorsShareLeavesOutIdleMarking(t *testing.T) {
 	equal(t, "collector of an old recording", read(t, recordingV1).Collector, nil)
 }
 
+func TestAllocationIsApartFromGrowthAndTheCollector(t *testing.T) {
+	r := read(t, write(t, t.TempDir(), "cpu", cpuProfileOf("cpu",
+		"runtime.mallocgcSmallScanNoHeader runtime.mallocgc runtime.newobject main.main",
+		"runtime.memclrNoHeapPointers runtime.mallocgcLarge runtime.mallocgc runtime.makeslice main.main",
+		"runtime.sweepone runtime.bgsweep",
+		"runtime.mallocgc runtime.growslice main.main",
+		"runtime.gcDrainN runtime.systemstack runtime.gcAssistAlloc runtime.mallocgc main.main",
+		"main.spin main.main", "main.spin main.main", "main.spin main.main",
+	)))
+	equal(t, "allocation", *r.Allocation, growth.Allocation{Nanos: 3e9, Share: 0.375})
+	equal(t, "time on small objects", r.Basis.SmallObjectNanos, 2e9)
+	if saved := r.Savings.CPU; saved == nil || saved.Low <= 0 || saved.High >= 0.25 {
+		t.Errorf("of a quarter of the time that it can make cheaper, presize is said to save %+v", saved)
+	}
+
+	patched := cpuProfileOf("cpu", "runtime.presizeAllocFill runtime.mallocgc main.main")
+	equal(t, "savings of a patched program", read(t, write(t, t.TempDir(), "cpu", patched)).Savings, growth.Savings{})
+}
+
+func TestTooFewSamplesGetNoAdvice(t *testing.T) {
+	raw, err := profile.ParseData(cpuProfileOf("cpu", "runtime.copystack runtime.newstack main.f main.main"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for samples, want := range map[int64]bool{1: true, growth.FewSamples - 1: true, growth.FewSamples: false} {
+		raw.Sample[0].Value[0] = samples * raw.Period
+		var data bytes.Buffer
+		_ = raw.Write(&data)
+		r := read(t, write(t, t.TempDir(), "cpu", data.Bytes()))
+		if r.TooFewSamples != want || r.WorthFixing == want || (len(r.Advice) == 0) != want {
+			t.Errorf("%d samples: too few is %v, and the advice is %q", samples, r.TooFewSamples, r.Advice)
+		}
+	}
+}
+
 // refuses checks that inputs give an error of one line, with some text in it.
 func refuses(t *testing.T, want string, inputs ...string) {
 	t.Helper()
@@ -247,6 +299,8 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{cpuProfileOf("alloc_objects", "main.main"), "heap profile"},
 		{cpuProfileOf("delay", "main.main"), `"delay", not a CPU profile`},
 		{cpuProfileOf("cpu"), "profile is empty"},
+		{[]byte("goroutine profile: total 4\n"), "take it without ?debug"},
+		{[]byte("heap profile: 1: 2 [3: 4] @ heap/1048576\n"), "has no TotalAlloc"},
 		{cpuProfileOf("cpu", strings.Repeat("main.f ", 20_000)), "a sample has 20000 frames"},
 		{append(cpuProfileOf("cpu", "main.main"), "\x12\x00"...), "profile is damaged"},
 		{append(cpu[:len(cpu)-8:len(cpu)-8], "checksum"...), "gzip is damaged"},
@@ -323,6 +377,8 @@ func FuzzRead(f *testing.F) {
 	f.Add(short)
 	f.Add(cpuProfileOf("cpu", "runtime.newstack main.f main.main", "runtime.growslice main.f"))
 	f.Add(load(f, reportV1))
+	f.Add(cpuProfileOf("inuse_space", "bufio.NewReaderSize main.f"))
+	f.Add(cpuProfileOf("goroutine", "runtime.gopark runtime.chanrecv main.f"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var r Reader
 		if recording.Is(data) {

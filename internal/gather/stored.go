@@ -15,6 +15,8 @@ import (
 // byteOrderMark is what some editors add to the start of a file.
 const byteOrderMark = "\ufeff"
 
+var sources = []string{growth.FromRecordings, growth.FromProfiles, growth.FromMemoryProfiles}
+
 func isJSON(data []byte) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(data, byteOrderMark+" \t\r\n"), []byte("{"))
 }
@@ -37,7 +39,7 @@ func parseStored(data []byte) (*growth.Report, error) {
 	case report.Version > growth.Version:
 		return nil, fmt.Errorf("the report is of version %d, and this presize reads up to %d: update presize",
 			report.Version, growth.Version)
-	case report.Version < 1 || report.Source != growth.FromRecordings && report.Source != growth.FromProfiles:
+	case report.Version < 1 || !slices.Contains(sources, report.Source):
 		return nil, errors.New(`not a JSON report of presize's: it lacks a known "version" and "source"`)
 	case mistyped:
 		return nil, fmt.Errorf("the JSON is damaged at %s: %q can't be a JSON %s",

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A Command is a call of go build, install, run or test.
@@ -74,15 +75,18 @@ func (c Command) UsesRace() bool {
 
 // GOFLAGS returns the flags that go will add, from the environment or from
 // go env -w.
-func GOFLAGS() (string, error) {
-	if flags := os.Getenv("GOFLAGS"); flags != "" {
-		return flags, nil
+func GOFLAGS() (string, error) { return Env("GOFLAGS") }
+
+// Env returns one of go's variables, from the environment or from go env -w.
+func Env(name string) (string, error) {
+	if value := os.Getenv(name); value != "" {
+		return value, nil
 	}
 	tool, err := Find()
 	if err != nil {
 		return "", err
 	}
-	cmd := exec.Command(tool, "env", "GOFLAGS")
+	cmd := exec.Command(tool, "env", name)
 	// The answer needs neither the module's toolchain nor a valid target.
 	cmd.Env = append(os.Environ(), "GOTOOLCHAIN=local")
 	out, err := cmd.Output()
@@ -93,5 +97,5 @@ func GOFLAGS() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("presize needs the go command: %w", err)
 	}
-	return string(out), nil
+	return strings.TrimSpace(string(out)), nil
 }

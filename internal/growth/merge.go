@@ -7,21 +7,24 @@ import (
 	"strings"
 
 	"github.com/presize-dev/presize/internal/blame"
-	"github.com/presize-dev/presize/internal/cpuprofile"
+	"github.com/presize-dev/presize/internal/memprofile"
 	"github.com/presize-dev/presize/internal/recording"
 	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/symbol"
 )
 
 // ErrMixed says that a Merger was given both kinds of input, whose figures don't add up.
-var ErrMixed = errors.New("recordings and CPU profiles can't be merged: report on each apart")
+var ErrMixed = errors.New("recordings and profiles can't be merged: report on each apart")
 
-// A Merger sums up inputs by site, and keeps nothing else of them. Its zero value is
-// ready for use.
+// A Merger sums up inputs by site. Of their call stacks it keeps only those of one process's
+// memory. Its zero value is ready for use.
 type Merger struct {
 	report   Report
 	findings map[site]*Finding
 	sleeps   map[Place]Sleep
+
+	inHeapProfiles, inAllocationProfiles allocationSums
+	largest                              snapshot // of those that profiles gave
 }
 
 type site struct {
@@ -81,14 +84,17 @@ func (m *Merger) containerFinding(kind string, stack []recording.Frame) *Finding
 	return m.finding(s)
 }
 
-// admit counts one more input, which must be of the same source as the others.
+// admit counts one more input, which must be a recording only if all the others are.
 func (m *Merger) admit(source, program string) error {
 	if m.report.Inputs == 0 {
 		m.report.Source = source
 		m.findings = map[site]*Finding{}
 	}
-	if m.report.Source != source {
+	if (m.report.Source == FromRecordings) != (source == FromRecordings) {
 		return ErrMixed
+	}
+	if source == FromProfiles {
+		m.report.Source = source
 	}
 	m.report.Inputs++
 	// The path may be of another system than this one.
@@ -110,6 +116,7 @@ func (m *Merger) AddRecording(r *recording.Recording) error {
 	basis := &m.report.Basis
 	basis.EstimatedCPU = basis.EstimatedCPU || r.EstimatedCPU
 	basis.SizingOff = basis.SizingOff || !r.Sizing
+	basis.PresizeOn = basis.PresizeOn || !r.Off
 	if r.Collections > 0 {
 		m.addCollector(Collector{
 			Nanos:       r.CollectorNanos,
@@ -117,6 +124,10 @@ func (m *Merger) AddRecording(r *recording.Recording) error {
 			Collections: r.Collections,
 			LiveHeap:    r.LiveHeap,
 		})
+	}
+
+	if r.HasAllocations {
+		m.addRecordedMemory(r)
 	}
 
 	for _, origin := range r.Origins {
@@ -133,7 +144,7 @@ func (m *Merger) AddRecording(r *recording.Recording) error {
 	}
 	for i := range r.Events {
 		switch e := &r.Events[i]; {
-		case e.Count == 0 && e.Nanos == 0:
+		case e.Count == 0 && e.Nanos == 0, e.Kind == layout.Allocation:
 		case e.Kind == layout.Sleep:
 			m.addSleep(e, r.Packing)
 		default:
@@ -141,6 +152,16 @@ func (m *Merger) AddRecording(r *recording.Recording) error {
 		}
 	}
 	return nil
+}
+
+func (m *Merger) addRecordedMemory(r *recording.Recording) {
+	heap := memprofile.HeapOf(r)
+	m.inHeapProfiles.addHeap(heap)
+	m.estimateAllocation(heap)
+	if memory, saved := recordedMemory(r, heap); m.report.Memory == nil || memory.Total() > m.report.Memory.Total() {
+		m.report.Memory, m.report.Basis.SavedAtOnce = memory, saved
+		m.report.Basis.HeapGoal = r.FullHeap
+	}
 }
 
 func (s *Sizing) add(r *recording.Recording) {
@@ -153,26 +174,6 @@ func (s *Sizing) add(r *recording.Recording) {
 	s.Budget = max(s.Budget, r.Budget)
 	s.Held = max(s.Held, r.Held)
 	s.PeakHeld = max(s.PeakHeld, r.PeakHeld)
-}
-
-// AddProfile merges in a CPU profile, which is taken to be of stock Go.
-func (m *Merger) AddProfile(p *cpuprofile.Profile) error {
-	if err := m.admit(FromProfiles, p.Program); err != nil {
-		return err
-	}
-	m.report.CPUNanos += p.Nanos
-	m.report.Basis.Samples += p.Samples
-	m.report.Basis.SizingOff = true
-	m.addCollector(Collector{Nanos: p.CollectorNanos, IdleNanos: p.IdleMarkNanos})
-	for e := range p.Events() {
-		m.addEvent(e)
-	}
-	for path := range p.DeepPaths() {
-		g := m.stackFinding(path.Origin).Goroutines
-		g.consider(path.Stack, 0, 0)
-		g.LowerBound = g.LowerBound || path.CutOff
-	}
-	return nil
 }
 
 func (m *Merger) addCollector(more Collector) {

@@ -1,5 +1,5 @@
-// Package growth is the one model of what grew where. A Merger sums up recordings or
-// CPU profiles into it, and ranks what it finds.
+// Package growth is the one model of a report: what grew where, who allocates, and where the
+// memory is. A Merger sums up recordings or profiles into it, and ranks what it finds.
 package growth
 
 import "slices"
@@ -10,8 +10,9 @@ const Version = 1
 
 // The sources of a Report.
 const (
-	FromRecordings = "recordings"
-	FromProfiles   = "cpu profiles"
+	FromRecordings     = "recordings"
+	FromProfiles       = "cpu profiles" // and perhaps others
+	FromMemoryProfiles = "memory profiles"
 )
 
 // A Report is all that was found. Sizes are in bytes, and shares are fractions of
@@ -21,6 +22,10 @@ type Report struct {
 	Source   string `json:"source"`
 	Inputs   int    `json:"inputs"`
 	CPUNanos int64  `json:"cpu_ns"`
+
+	// Samples are those of the CPU profiles. With too few, no share can be trusted.
+	Samples       int64 `json:"samples,omitempty"`
+	TooFewSamples bool  `json:"too_few_samples,omitempty"`
 
 	// Programs are the names of the inputs' executables, without their folders.
 	Programs []string `json:"programs,omitempty"`
@@ -33,6 +38,13 @@ type Report struct {
 
 	// Collector is nil for recordings that have no collection, or are too old to say.
 	Collector *Collector `json:"collector,omitempty"`
+
+	// Each of these is nil if no input tells of it.
+	Allocation *Allocation `json:"allocation,omitempty"`
+	Allocated  *Allocated  `json:"allocated,omitempty"`
+	Memory     *Memory     `json:"memory,omitempty"`
+
+	Savings Savings `json:"savings,omitzero"`
 
 	WorthFixing bool     `json:"worth_fixing"`
 	Advice      []string `json:"advice"`
@@ -49,12 +61,24 @@ type Report struct {
 	Basis Basis `json:"-"`
 }
 
-// A Basis is what advice needs to know of a report's inputs. A stored report has its
-// advice already, so this is not stored.
+// A Basis is what predictions and advice need to know of a report's inputs. A stored report
+// has those already, so this is not stored.
 type Basis struct {
 	SizingOff    bool  // in some input
+	PresizeOn    bool  // in some input, as far as that shows
 	EstimatedCPU bool  // some recording had its CPU time from the scheduler
-	Samples      int64 // in CPU profiles
+	WallNanos    int64 // that the CPU profiles cover
+
+	// These are parts of the CPU time that presize makes cheaper, in growth and the collector too.
+	SmallObjectNanos int64
+	StackWalkNanos   int64
+
+	// These say which kinds of profile the memory is from.
+	HasHeap, HasGoroutines, HasTotals bool
+
+	HeapGoal    int64   // or 0, if it is not known
+	Unprofiled  float64 // the share of all allocated bytes that is newer than the heap profile
+	SavedAtOnce int64   // by packing, in the recording that the memory is from
 }
 
 // Total returns the cost of one kind of growth.

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// Report totals and ranks what has been added. It has no advice or notes yet, and the
+// Report totals and ranks what has been added. It has no savings, advice or notes yet, and the
 // Merger is of no further use.
 func (m *Merger) Report() *Report {
 	r := &m.report
@@ -25,7 +25,11 @@ func (m *Merger) Report() *Report {
 	if r.Packing != nil {
 		r.Packing.rank(m.sleeps)
 	}
+	r.TooFewSamples = r.Source == FromProfiles && r.Samples < FewSamples
+	r.Allocated = m.allocated()
+	r.Memory = cmp.Or(r.Memory, m.largest.memory(&r.Basis))
 	r.setShares()
+	r.shareOutTime()
 	return r
 }
 
@@ -42,6 +46,14 @@ func (r *Report) setShares() {
 	}
 	if c := r.Collector; c != nil {
 		c.Share = min(float64(c.Nanos)/whole, 1)
+	}
+	if a := r.Allocation; a != nil {
+		if a.Estimated {
+			// An estimate can't have more than the timed work leaves.
+			left := max(whole-float64(all+cmp.Or(r.Collector, new(Collector)).Nanos), 0)
+			a.Nanos = min(a.Nanos, int64(left))
+		}
+		a.Share = float64(a.Nanos) / whole
 	}
 }
 

@@ -13,7 +13,7 @@ func Group(cmd *exec.Cmd) (signal func(os.Signal)) {
 }
 
 // relayTo has nothing to do where Ctrl-C reaches every process of the console.
-func relayTo(*exec.Cmd) func(os.Signal) { return func(os.Signal) {} }
+func relayTo(*exec.Cmd) (relay func(os.Signal), reachesAll bool) { return func(os.Signal) {}, true }
 
 // Shell returns the command line that runs a script.
 func Shell(script string) []string { return []string{"cmd", "/c", script} }

@@ -17,20 +17,20 @@ func Group(cmd *exec.Cmd) (signal func(os.Signal)) {
 	}
 }
 
-// relayTo returns how to pass a signal on to cmd. That takes a process group, since
-// go run passes no signal to its program. But on a terminal the command must stay in
-// our group to read its input, and there Ctrl-C has reached it already.
-func relayTo(cmd *exec.Cmd) func(os.Signal) {
+// relayTo returns how to pass a signal on to cmd, and whether that reaches all that it starts. That takes
+// a process group, since go run passes no signal to its program. But on a terminal the command must
+// stay in our group to read its input, and there Ctrl-C has reached it already.
+func relayTo(cmd *exec.Cmd) (relay func(os.Signal), reachesAll bool) {
 	terminal, err := os.Open("/dev/tty")
 	if err != nil {
-		return Group(cmd)
+		return Group(cmd), true
 	}
 	terminal.Close()
 	return func(signal os.Signal) {
 		if signal != os.Interrupt {
 			_ = cmd.Process.Signal(signal)
 		}
-	}
+	}, false
 }
 
 // Shell returns the command line that runs a script.

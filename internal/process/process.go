@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"syscall"
 )
 
 // An ExitError says that a program failed and has said why itself.
@@ -30,34 +29,6 @@ func Run(argv []string, stdout io.Writer) error {
 
 	cmd := command(argv, stdout)
 	return outcome(cmd, cmd.Run())
-}
-
-// RunUntilStopped is Run for a caller that has more to do after Ctrl-C or SIGTERM.
-// It passes the signal on and waits. A second one ends the wait.
-func RunUntilStopped(argv []string, stdout io.Writer) error {
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(signals)
-
-	cmd := command(argv, stdout)
-	relay := relayTo(cmd)
-	if err := cmd.Start(); err != nil {
-		return outcome(cmd, err)
-	}
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
-	select {
-	case err := <-ended:
-		return outcome(cmd, err)
-	case first := <-signals:
-		relay(first)
-	}
-	select {
-	case <-ended:
-	case <-signals:
-		relay(os.Kill)
-	}
-	return nil // stopping it was the user's wish
 }
 
 func command(argv []string, stdout io.Writer) *exec.Cmd {

@@ -70,7 +70,7 @@ func (c *checker) block(at int64, block []int64) bool {
 	case layout.TypeTally:
 		return c.tally(block)
 	case layout.TypeCollector:
-		return len(block) >= layout.CollectorWords && areCounts(block[layout.CollectorCount:layout.CollectorWords]...)
+		return len(block) > layout.CollectorLiveHeap && areCounts(block[layout.CollectorCount:]...)
 	}
 	return false
 }

@@ -77,6 +77,7 @@ func (r *reader) readHeader(rec *Recording) {
 	head := r.words
 	flags := head[layout.HeadFlags]
 	rec.Sizing, rec.Packing = flags&layout.FlagSizing != 0, flags&layout.FlagPacking != 0
+	rec.Off, rec.HasAllocations = flags&layout.FlagOff != 0, head[layout.HeadVersion] >= 4
 	rec.WallNanos, rec.CPUNanos = head[layout.HeadWallNanos], head[layout.HeadCPUNanos]
 	rec.EstimatedCPU = flags&layout.FlagEstimatedCPU != 0
 	// In a copy of a recording that has only just begun, these may be yet to come.
@@ -110,6 +111,9 @@ func (r *reader) readDetails(rec *Recording) {
 		case layout.TypeCollector:
 			rec.Collections, rec.LiveHeap = block[layout.CollectorCount], block[layout.CollectorLiveHeap]
 			rec.CollectorNanos, rec.IdleMarkNanos = block[layout.CollectorNanos], block[layout.CollectorIdleNanos]
+			if len(block) >= layout.CollectorWords {
+				rec.FullHeap, rec.MostStacks = block[layout.CollectorFullHeap], block[layout.CollectorStacks]
+			}
 		}
 	}
 	for _, origin := range rec.Origins {

@@ -68,13 +68,14 @@ func (s sample) bytes(order binary.ByteOrder) []byte {
 func TestEveryBlockIsReadInEitherByteOrder(t *testing.T) {
 	origin := &Origin{Function: Frame{Function: sampleName, Line: 20, Size: 32}, Sized: 1}
 	origin.Sizes[1] = 3
-	want := &Recording{Program: sampleName, Collections: 9, Origins: []*Origin{origin}, Events: []Event{{
+	want := &Recording{Program: sampleName, Collections: 9, HasAllocations: true, Origins: []*Origin{origin}}
+	want.Events = []Event{{
 		Origin: origin, Largest: 4096, Count: 4, Copied: 40, Nanos: 400, timed: 1,
 		Stack: []Frame{
 			{Line: 10, Repeats: 2, Inlined: true},
 			{Function: sampleName, Line: 20, Size: 32, Bytes: 80, Repeats: 2},
 		},
-	}}}
+	}}
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		if got, err := Decode(newSample().bytes(order)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: read %+v, %v; want %+v", order, got, err, want)

@@ -23,7 +23,12 @@ var update = flag.Bool("update", false, "write the golden files anew")
 // storedSample reads the JSON sample that another package keeps in its testdata.
 func storedSample[T any](t *testing.T, pkg string) *T {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("..", pkg, "testdata", "v1.json"))
+	return readJSON[T](t, filepath.Join("..", pkg, "testdata", "v1.json"))
+}
+
+func readJSON[T any](t *testing.T, file string) *T {
+	t.Helper()
+	data, err := os.ReadFile(file)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,6 +60,7 @@ func sampleReport(t *testing.T) *growth.Report {
 func TestGoldenFiles(t *testing.T) {
 	const top, width = 6, 80
 	found := sampleReport(t)
+	gateway := readJSON[growth.Report](t, "../growth/testdata/v1-memory.json")
 	compared := storedSample[compare.Result](t, "compare")
 	compared.Tuning = &compare.Tuning{
 		Tried:   []string{"heap=8m", "slices=1"},
@@ -73,6 +79,8 @@ func TestGoldenFiles(t *testing.T) {
 	for name, render := range map[string]func(io.Writer) error{
 		"growth.txt":       func(w io.Writer) error { return Text(w, found, top, width) },
 		"growth.html":      func(w io.Writer) error { return HTML(w, found, top) },
+		"memory.txt":       func(w io.Writer) error { return Text(w, gateway, 3, width) },
+		"memory.html":      func(w io.Writer) error { return HTML(w, gateway, 3) },
 		"compare.txt":      func(w io.Writer) error { return CompareText(w, compared, width) },
 		"compare.html":     func(w io.Writer) error { return CompareHTML(w, compared) },
 		"lab.txt":          func(w io.Writer) error { return LabText(w, measured, width) },

@@ -28,7 +28,6 @@ var templates = sync.OnceValue(func() *template.Template {
 		"plain":         Plain,
 		"position":      position,
 		"shortPosition": shortPosition,
-		"headline":      headline,
 		"cost":          cost,
 		"collector":     collector,
 		"whyNeeded":     whyNeeded,
@@ -58,10 +57,13 @@ func HTML(w io.Writer, r *growth.Report, top int) error {
 	}
 	return templates().ExecuteTemplate(w, "growth.html", struct {
 		*growth.Report
+		Summaries  []summary
+		Listings   []listing
+		HasCPU     bool
 		Shown      []section
 		More       int64
 		SleepSites []growth.SleepSite
-	}{r, sections, more, sleepSites(r, top)})
+	}{r, summaries(r), listings(r, top), r.Source != growth.FromMemoryProfiles, sections, more, sleepSites(r, top)})
 }
 
 // A finding with less of the CPU time than this starts out folded, unless it is the first.

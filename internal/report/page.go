@@ -48,7 +48,12 @@ func (p *page) paragraph(label, text string) {
 // unbroken writes a line whole, however long, so that it can be pasted.
 func (p *page) unbroken(text string) { fmt.Fprintln(&p.text, Plain(text)) }
 
-func (p *page) gap() { p.text.WriteByte('\n') }
+// gap leaves one empty line, however often it is called.
+func (p *page) gap() {
+	if !strings.HasSuffix(p.text.String(), "\n\n") {
+		p.text.WriteByte('\n')
+	}
+}
 
 func (p *page) writeTo(w io.Writer) error {
 	_, err := io.WriteString(w, p.text.String())

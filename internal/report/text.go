@@ -12,13 +12,25 @@ import (
 // most width.
 func Text(w io.Writer, r *growth.Report, top, width int) error {
 	p := newPage(width)
-	p.paragraph("", headline(r))
-	p.gap()
+	for _, s := range summaries(r) {
+		p.paragraph("", s.Headline+" "+s.Savings)
+		p.gap()
+	}
 	for _, advice := range r.Advice {
 		p.paragraph("> ", advice)
 	}
 
+	lists := listings(r, top)
+	for _, l := range lists {
+		p.gap()
+		writeListing(p, l)
+	}
+
 	findings, more := shown(r, top)
+	if len(lists) > 0 && len(findings) > 0 {
+		p.gap()
+		p.paragraph("", "What grows:")
+	}
 	for i, f := range findings {
 		p.gap()
 		writeFinding(p, i+1, f)
@@ -41,6 +53,31 @@ func Text(w io.Writer, r *growth.Report, top, width int) error {
 	}
 
 	p.gap()
+	if r.Source != growth.FromMemoryProfiles {
+		writeTotals(p, r)
+	}
+	for _, note := range r.Notes {
+		p.paragraph("", note)
+	}
+	return p.writeTo(w)
+}
+
+func writeListing(p *page, l listing) {
+	const indent = "                    "
+	p.paragraph("", l.Title+":")
+	for _, row := range l.Rows {
+		p.line(fmt.Sprintf("%7s %10s  ", percent(row.Share), row.Amount), row.Function)
+		if row.File != "" {
+			p.line(indent, position(row.Place))
+		}
+		p.paragraph(indent, row.Detail)
+	}
+	if l.More > 0 {
+		p.paragraph("  ", "Not shown: "+counted(l.More, "line")+".")
+	}
+}
+
+func writeTotals(p *page, r *growth.Report) {
 	p.paragraph("Stacks: ", cost(growth.Stack, r.Stacks))
 	p.paragraph("Slices: ", cost(growth.Slice, r.Slices))
 	p.paragraph("Maps:   ", cost(growth.Map, r.Maps))
@@ -50,10 +87,6 @@ func Text(w io.Writer, r *growth.Report, top, width int) error {
 	if r.Sizing != nil {
 		p.paragraph("", sizing(r.Sizing))
 	}
-	for _, note := range r.Notes {
-		p.paragraph("", note)
-	}
-	return p.writeTo(w)
 }
 
 func writeFinding(p *page, rank int, f *growth.Finding) {

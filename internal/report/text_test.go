@@ -26,6 +26,10 @@ func FuzzTextStaysTextAndFits(f *testing.F) {
 		}
 		texts := []string{name}
 		r := &growth.Report{Advice: texts, Notes: texts, CPUNanos: n, Findings: []*growth.Finding{finding}}
+		lines := []growth.Line{{Place: place, Share: 1, Makers: []growth.Maker{{Route: growth.Route{Function: name + "1"}}}}}
+		lines[0].Bytes = n
+		r.Allocated = &growth.Allocated{Lines: lines}
+		r.Memory = &growth.Memory{Garbage: n, Holding: lines, Sleeping: []growth.SleepLine{{Place: place, On: name}}}
 		var text strings.Builder
 		if err := errors.Join(Text(&text, r, 0, width), HTML(io.Discard, r, 0)); err != nil {
 			t.Fatal(err)

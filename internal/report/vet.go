@@ -30,14 +30,25 @@ func relativeTo(folder, path string) string {
 // vetMessage returns a finding's message, with its cost if that was measured.
 func vetMessage(f *vet.Finding) string {
 	c := f.Cost
-	switch {
-	case c == nil:
+	if c == nil {
 		return f.Message
-	case c.Growths == 0:
-		return fmt.Sprintf("%s [%s of the CPU time, %s]", f.Message, percent(c.Share), duration(c.Nanos))
 	}
-	return fmt.Sprintf("%s [%s of the CPU time, %s, %s copied]",
-		f.Message, percent(c.Share), counted(c.Growths, "growth"), bytesize.Format(c.Copied))
+	var figures []string
+	switch {
+	case c.Growths > 0:
+		figures = []string{
+			percent(c.Share) + " of the CPU time", counted(c.Growths, "growth"), bytesize.Format(c.Copied) + " copied",
+		}
+	case c.Nanos > 0:
+		figures = []string{percent(c.Share) + " of the CPU time", duration(c.Nanos)}
+	}
+	if c.Allocated > 0 {
+		figures = append(figures, bytesize.Format(c.Allocated)+" allocated")
+	}
+	if c.Held > 0 {
+		figures = append(figures, bytesize.Format(c.Held)+" held")
+	}
+	return fmt.Sprintf("%s [%s]", f.Message, strings.Join(figures, ", "))
 }
 
 // VetText writes a line for each finding.

@@ -11,16 +11,6 @@ import (
 
 // This file has the phrases of a growth report that its text and its HTML share.
 
-func headline(r *growth.Report) string {
-	text := fmt.Sprintf("Growth takes %s of %s of CPU time: stacks %s, slices %s, maps %s.",
-		percent(r.Share), duration(r.CPUNanos),
-		percent(r.Stacks.Share), percent(r.Slices.Share), percent(r.Maps.Share))
-	if r.Collector != nil {
-		text += " The collector takes " + percent(r.Collector.Share) + "."
-	}
-	return text
-}
-
 func collector(c *growth.Collector) string {
 	text := duration(c.Nanos)
 	if c.Collections > 0 {

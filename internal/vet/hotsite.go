@@ -13,7 +13,7 @@ import (
 )
 
 // HotSite describes the findings that come from a profile alone.
-var HotSite = &analysis.Analyzer{Name: "hotsite", Doc: `a profile shows much growth where no other rule matches
+var HotSite = &analysis.Analyzer{Name: "hotsite", Doc: `a profile shows much growth or allocation where no other rule matches
 
 The size is known only at run time, so the remedy depends on what grows:
 
@@ -24,14 +24,26 @@ The size is known only at run time, so the remedy depends on what grows:
 	a dependency's slice    slices=1, once its tests pass with shake=1
 	a stack                 presize build
 
-It is reported only with -profile, and may be in a package that is only imported.`}
+A line of yours is also reported if it allocates a twentieth of all bytes, or holds much of the live heap.
 
-// A hotSite is all the growth of one kind on one line.
+It is reported only with -profile. Growth may be in a package that is only imported.`}
+
+// A hotSite is all the growth of one kind on one line, with what that line allocates.
 type hotSite struct {
 	site
 	Cost
-	sample    *growth.Finding // the costliest of the profile's findings there
+	kind      string          // of growth, or allocation
+	sample    *growth.Finding // the costliest of the profile's findings there, unless its kind is allocation
+	cure      string          // for what it allocates, if one is known
 	explained bool            // by another rule's finding
+}
+
+// isWorthAFinding is stricter for a line that only allocates, since every program has some that must.
+func (h *hotSite) isWorthAFinding(profile *growth.Report) bool {
+	if h.kind == allocation {
+		return isOwn(h.pkg) && weighsOnHeap(h.Cost, profile)
+	}
+	return isHot(h.Cost, profile)
 }
 
 // statementAt returns the innermost statement on a line, or nil.
@@ -68,7 +80,6 @@ func (r *Result) addHotSite(h *hotSite) {
 	if stmt != nil && r.fset.Position(stmt.Pos()).Line == h.line {
 		column = r.fset.Position(stmt.Pos()).Column
 	}
-	container := containerOf(stmt)
 	r.Findings = append(r.Findings, &Finding{
 		Rule:     HotSite.Name,
 		Category: CategoryCost,
@@ -76,30 +87,37 @@ func (r *Result) addHotSite(h *hotSite) {
 		Line:     h.line,
 		Column:   column,
 		EndLine:  h.line,
-		Message:  fmt.Sprintf("%s grows here%s: %s", h.subject(container), h.sizes(), h.remedy(container)),
+		Message:  h.message(containerOf(stmt)),
 		Cost:     &h.Cost,
 	})
 }
 
+func (h *hotSite) message(container ast.Expr) string {
+	if h.kind == allocation || h.Held > 0 {
+		return h.heapMessage()
+	}
+	return fmt.Sprintf("%s grows here%s: %s", h.subject(container), h.sizes(), h.remedy(container))
+}
+
 func (h *hotSite) subject(container ast.Expr) string {
 	switch {
-	case h.sample.Kind == growth.Stack:
+	case h.kind == growth.Stack:
 		return "the stack of each goroutine"
 	case container != nil:
 		return types.ExprString(container)
-	case h.sample.Kind == growth.Map:
+	case h.kind == growth.Map:
 		return "a map"
 	}
 	return "a slice or buffer"
 }
 
 func (h *hotSite) sizes() string {
-	switch kind := h.sample.Kind; {
-	case kind == growth.Stack && h.sample.Goroutines.Needed > 0:
+	switch {
+	case h.kind == growth.Stack && h.sample.Goroutines.Needed > 0:
 		return fmt.Sprintf(", to %d KiB", h.sample.Goroutines.Needed>>10)
 	case h.Largest == 0:
 		return "" // a CPU profile has no sizes
-	case kind == growth.Map:
+	case h.kind == growth.Map:
 		return fmt.Sprintf(", past %d entries", h.Largest-1)
 	}
 	return fmt.Sprintf(", to a capacity of %d (%d bytes)", h.Largest/max(h.sample.Unit, 1), h.Largest)
@@ -109,12 +127,12 @@ func (h *hotSite) remedy(container ast.Expr) string {
 	// An array of this size adds little to a frame, or to the zeroing on each call.
 	const fitsStack = 1 << 10
 	_, local := container.(*ast.Ident)
-	switch kind := h.sample.Kind; {
-	case kind == growth.Stack:
+	switch {
+	case h.kind == growth.Stack:
 		return "presize build starts it at that size"
-	case kind == growth.Map && isOwn(h.pkg):
+	case h.kind == growth.Map && isOwn(h.pkg):
 		return "give it a size hint, or clear and reuse it; presize build learns a steady size"
-	case kind == growth.Map:
+	case h.kind == growth.Map:
 		return "it is in a dependency, and presize build learns a steady size"
 	case !isOwn(h.pkg):
 		return "it is in a dependency, so try slices=1"

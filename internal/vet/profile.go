@@ -24,6 +24,10 @@ type Cost struct {
 	Growths int64   `json:"growths,omitempty"`
 	Copied  int64   `json:"copied_bytes,omitempty"`
 	Largest int64   `json:"largest,omitempty"` // bytes, or entries for a map
+
+	// These are estimated from the heap profiler's samples.
+	Allocated int64 `json:"allocated_bytes,omitempty"`
+	Held      int64 `json:"held_bytes,omitempty"`
 }
 
 func (c *Cost) add(more Cost) {
@@ -31,6 +35,8 @@ func (c *Cost) add(more Cost) {
 	c.Share += more.Share
 	c.Growths += more.Growths
 	c.Copied += more.Copied
+	c.Allocated += more.Allocated
+	c.Held += more.Held
 	c.Largest = max(c.Largest, more.Largest)
 }
 
@@ -44,7 +50,7 @@ type fileLine struct {
 // that no rule has matched. lines is the CPU time in and under each line, if it is known.
 func (r *Result) Weigh(profile *growth.Report, lines map[growth.Place]int64) {
 	index := r.index()
-	sites := r.hotSites(index, profile)
+	sites := r.addHeapLines(r.hotSites(index, profile), index, profile)
 	nanosByLine := map[fileLine]int64{}
 	for place, nanos := range lines {
 		if s, ok := r.locate(index, place); ok {
@@ -65,7 +71,7 @@ func (r *Result) Weigh(profile *growth.Report, lines map[growth.Place]int64) {
 		return f.Cost != nil && !isHot(*f.Cost, profile)
 	})
 	for _, h := range sites {
-		if !h.explained && isHot(h.Cost, profile) {
+		if !h.explained && h.isWorthAFinding(profile) {
 			r.addHotSite(h)
 		}
 	}
@@ -85,10 +91,10 @@ func (r *Result) hotSites(index sourceIndex, profile *growth.Report) (sites []*h
 		if !ok || f.Nanos+f.Growths == 0 {
 			continue
 		}
-		i := slices.IndexFunc(sites, func(h *hotSite) bool { return h.site == s && h.sample.Kind == f.Kind })
+		i := slices.IndexFunc(sites, func(h *hotSite) bool { return h.site == s && h.kind == f.Kind })
 		if i < 0 {
 			i = len(sites)
-			sites = append(sites, &hotSite{site: s, sample: f})
+			sites = append(sites, &hotSite{site: s, kind: f.Kind, sample: f})
 		}
 		sites[i].add(Cost{Nanos: f.Nanos, Share: f.Share, Growths: f.Growths, Copied: f.Copied, Largest: f.Largest})
 	}
@@ -109,7 +115,8 @@ func isHot(c Cost, profile *growth.Report) bool {
 	// Each share has a floor, since in a very short run even start-up takes a large one.
 	const leastShare, leastNanos, leastCopied = 0.001, 100e3, 64 << 10
 	allCopied := profile.Slices.Copied + profile.Maps.Copied
-	return c.Share >= leastShare && c.Nanos >= leastNanos || c.Copied >= max(leastCopied, allCopied/20)
+	return c.Share >= leastShare && c.Nanos >= leastNanos || c.Copied >= max(leastCopied, allCopied/20) ||
+		weighsOnHeap(c, profile)
 }
 
 // claimGrowth returns the cost of the growth that a finding explains, and marks those sites.
@@ -136,27 +143,29 @@ func timeOf(f *Finding, nanosByLine map[fileLine]int64) int64 {
 	return nanosByLine[fileLine{f.File, f.Line}]
 }
 
-// explains reports whether a finding is the cause of some growth in its file.
+// explains reports whether a finding is the cause of some growth or allocation in its file.
 func (r *Result) explains(f *Finding, h *hotSite) bool {
 	within := f.Line <= h.line && h.line <= f.EndLine
 	switch f.Rule {
 	case loops.Reserve.Name:
-		if !within || h.sample.Kind == growth.Stack {
+		if !within || h.kind == growth.Stack {
 			return false
 		}
 		// A loop may grow other things too.
 		grown := containerOf(r.statementAt(h.site))
 		return grown != nil && types.ExprString(grown) == f.container
 	case loops.CopyLoop.Name, loops.LoopBuffer.Name:
-		return within && h.sample.Kind == growth.Slice
+		return within && (h.kind == growth.Slice || h.kind == allocation)
 	case sizes.LargeLocal.Name:
-		if h.sample.Kind != growth.Stack {
+		if h.kind != growth.Stack {
 			return false
 		}
 		return slices.ContainsFunc(h.sample.Goroutines.LargestFrames(1), func(frame growth.Frame) bool {
 			sameFile := path.Base(frame.File) == filepath.Base(f.File)
 			return sameFile && r.declarationAt(h.file, int(frame.Line)) == r.declarationAt(h.file, f.Line)
 		})
+	case sizes.HeapLocal.Name, pools.PutValue.Name:
+		return h.kind == allocation && h.line == f.Line
 	}
 	return false
 }
@@ -185,6 +194,11 @@ func (r *Result) warnOfMismatch(index sourceIndex, profile *growth.Report, lines
 		count(f.Place, f.Nanos+1)
 		if f.Caller != nil && !standard {
 			count(*f.Caller, f.Nanos+1)
+		}
+	}
+	if profile.Source == growth.FromMemoryProfiles && profile.Allocated != nil {
+		for _, line := range profile.Allocated.Lines {
+			count(line.Place, line.Bytes)
 		}
 	}
 	if 2*matched <= all {

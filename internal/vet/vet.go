@@ -169,14 +169,12 @@ func isOwn(pkg *packages.Package) bool {
 func (r *Result) sort() {
 	// What is copied is left as garbage. A profile doesn't time its collection, so
 	// that is put at a nanosecond a byte.
-	nanos := func(f *Finding) int64 {
-		cost := cmp.Or(f.Cost, new(Cost))
-		return cost.Nanos + cost.Copied
-	}
 	slices.SortFunc(r.Findings, func(a, b *Finding) int {
+		costA, costB := cmp.Or(a.Cost, new(Cost)), cmp.Or(b.Cost, new(Cost))
 		return cmp.Or(
 			cmp.Compare(a.Category, b.Category),
-			cmp.Compare(nanos(b), nanos(a)),
+			cmp.Compare(costB.Nanos+costB.Copied, costA.Nanos+costA.Copied),
+			cmp.Compare(costB.Allocated+costB.Held, costA.Allocated+costA.Held),
 			cmp.Compare(a.File, b.File),
 			cmp.Compare(a.Line, b.Line),
 			cmp.Compare(a.Column, b.Column),

@@ -20,6 +20,7 @@ var shapes = map[string]func(){
 	"pregrow": preGrow, "swing": swing, "queue": queue, "mixed": mixed, "manystacks": manyStacks, "serve": serve,
 
 	"queued":   queued,
+	"heap":     heapUse,
 	"parallel": parallel,
 	"quiet": func() {
 		for start := time.Now(); time.Since(start) < 50*time.Millisecond; {

@@ -21,8 +21,9 @@ const (
 	Magic = "presize growth\n\x00"
 
 	// Version is that of the format. Its place also shows the byte order.
-	// Version 2 has no sleeps, tallies or collector's block, and version 1 has no skips either.
-	Version = 3
+	// Version 3 has no allocations, no FlagOff, and no sizes of memory but the live heap. Version 2 has
+	// no sleeps, tallies or collector's block either, and version 1 has no skips.
+	Version = 4
 
 	// Suffix ends the name of a recording.
 	Suffix = ".presize"
@@ -58,6 +59,7 @@ const (
 	FlagSizing       = 1 << iota // stack sizes were being learnt
 	FlagEstimatedCPU             // from the scheduler, not the system
 	FlagPacking                  // sleepers were being packed
+	FlagOff                      // all of presize was off
 )
 
 // Every block starts with these words.
@@ -124,6 +126,16 @@ const (
 	EventFrames
 )
 
+// An allocation counts the objects that Go's heap profiler picked, and their bytes in place
+// of those copied. Its unit is the mean of the bytes between them, or 0 if that is not known.
+const (
+	// EventLive is how many of them outlived a collection. An allocation is never timed.
+	EventLive = EventTimed
+
+	// UsualSamplePeriod is Go's default for runtime.MemProfileRate.
+	UsualSamplePeriod = 512 << 10
+)
+
 // A tally has one P's part of an event's or an origin's counts, so that no two Ps write to
 // one cache line. Each count is at its usual word plus TallyShift, and is to be added to the
 // block's own. One of OriginSizes can be negative, here or there.
@@ -141,6 +153,8 @@ const (
 	CollectorNanos     // that they took from the program
 	CollectorIdleNanos // that they took on Ps with nothing else to do
 	CollectorLiveHeap  // after the last one
+	CollectorFullHeap  // just before the last one ended, garbage included
+	CollectorStacks    // the most bytes of stack that goroutines have had at once, between collections too
 	CollectorWords
 )
 
@@ -151,7 +165,7 @@ type Kind uint8
 // A skip counts the regrowths that it spared and what they would have copied, and
 // its size is the one skipped to. A sleep counts an origin's goroutines when each is
 // first packed, or would be were packing on, and in place of bytes copied it has the
-// bytes of stack that this saves. It has no call stack.
+// bytes of stack that this saves. Its size is that of their stacks, and it has no call stack.
 const (
 	StackGrowth Kind = iota
 	StackShrink
@@ -162,5 +176,6 @@ const (
 	SliceSkip
 	MapSkip
 	Sleep
+	Allocation
 	Kinds
 )

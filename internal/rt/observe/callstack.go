@@ -6,6 +6,7 @@ import (
 )
 
 // A callStack is that of a goroutine which is stopped, or is on the system stack.
+// The zero value has no frames.
 type callStack struct {
 	gp    *g
 	limit int // in frames
@@ -25,6 +26,9 @@ type callStack struct {
 // the names of its frames is far slower, and is done once for each fingerprint.
 func (c callStack) fingerprint(hash uint64) uint64 {
 	gp := c.gp
+	if gp == nil {
+		return hash
+	}
 	if !framepointer_enabled || !c.framePointers {
 		var u unwinder
 		u.init(gp, unwindSilentErrors)
@@ -58,6 +62,9 @@ const mostPlaces = 128
 // fold fills folded, and reports whether the arena had space for its locations.
 func (c callStack) fold() bool {
 	folded.n = 0
+	if c.gp == nil {
+		return true
+	}
 	var u unwinder
 	u.init(c.gp, unwindSilentErrors)
 	for n := 0; n < c.limit && u.valid(); n++ {

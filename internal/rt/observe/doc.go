@@ -5,6 +5,7 @@
 //
 //	sum          A metric that is always on. Each P counts its own part, and a reader adds them up.
 //	regrowth     A container's move to more memory. Its first allocation is not one.
+//	sample       An object that Go's heap profiler has picked, and follows until it is freed.
 //	arena        The memory that holds the recording. With record=DIR it is a mapped file.
 //	chunk        A part of the arena that is made ready for use at one time.
 //	crowded      Said of an arena that has only a quarter left, which is kept for short call stacks.

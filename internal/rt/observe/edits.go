@@ -42,6 +42,7 @@ var runtimePatch = patch.Patch{
 	Fields: []patch.Field{
 		{Struct: "g", Decl: "presizeObserved presizeObserveState"},
 		{Struct: "p", Decl: "presizeCounts presizeObserveCounts"},
+		{Struct: "memRecord", Decl: "presizeSamples presizeObserveSamples"},
 	},
 	Funcs: []patch.Func{
 		{Name: "initMetrics", Edits: []patch.Edit{
@@ -61,6 +62,12 @@ var runtimePatch = patch.Patch{
 		}},
 		{Name: "gcMarkTermination", Params: "worldStop", Edits: []patch.Edit{
 			{Anchor: "systemstack(gcControllerCommit)", After: ifRecording("presizeObserveCollected()")},
+		}},
+		{Name: "mProf_Malloc", Params: "*m, unsafe.Pointer, uintptr", Edits: []patch.Edit{
+			{Anchor: "mr := b.mp()", After: ifRecording("presizeObserveSampled(mr, size)")},
+		}},
+		{Name: "mProf_FlushLocked", Params: "uint32", Edits: []patch.Edit{
+			{Anchor: "mp.active.add(mpc)", After: ifRecording("presizeObserveSwept(mp)")},
 		}},
 		{Name: "runExitHooks", Params: "int", Prologue: ifRecording("presizeObserveUpdateHeader(true)")},
 		{Name: "dopanic_m", Params: "*g, uintptr, uintptr, *synctestBubble", Edits: []patch.Edit{

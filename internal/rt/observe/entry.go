@@ -73,11 +73,10 @@ func StackGiven(goroutine unsafe.Pointer, size uintptr) {
 // Slept is told, while Recording, of a g that has waited for long enough to be packed, and
 // of the bytes of stack that packing saves. That is so even if packing is off.
 func Slept(goroutine unsafe.Pointer, saved uintptr) {
-	gp := (*g)(goroutine)
-	if s := &gp.presizeObserved; s.flags&hasSlept == 0 {
+	if s := &(*g)(goroutine).presizeObserved; s.flags&hasSlept == 0 {
 		s.flags |= hasSlept
-		e := event{kind: layout.Sleep, count: 1, origin: s.origin, copied: saved, nanos: untimed}
-		e.countIn(e.block(callStack{gp: gp}))
+		e := event{kind: layout.Sleep, count: 1, origin: s.origin, size: s.stackSize(), copied: saved, nanos: untimed}
+		e.countIn(e.block(callStack{}))
 	}
 }
 

@@ -35,6 +35,9 @@ func StartRecording() {
 	if core.Config.Pack {
 		header.add(layout.HeadFlags, layout.FlagPacking)
 	}
+	if core.Config.Off {
+		header.add(layout.HeadFlags, layout.FlagOff)
+	}
 	if !usesLR {
 		header.set(layout.HeadCallBytes, uint64(core.WordSize))
 	}
@@ -47,6 +50,7 @@ func StartRecording() {
 		s.countSize()
 	})
 	UpdateHeader(true)
+	sampleHeap()
 	Recording, Observing = true, true
 }
 
@@ -73,9 +77,10 @@ func Collected() {
 	recorder.collector.add(layout.CollectorNanos, taken)
 	recorder.collector.add(layout.CollectorIdleNanos, idle)
 	recorder.collector.set(layout.CollectorLiveHeap, gcController.heapMarked)
+	recorder.collector.set(layout.CollectorFullHeap, work.heap1)
 }
 
-// UpdateHeader writes the times and the budget, if that is due or forced. sysmon calls it whenever
+// UpdateHeader writes the times, the budget and the stacks, if that is due or forced. sysmon calls it whenever
 // it wakes, so recording needs no goroutine or thread of its own.
 func UpdateHeader(forced bool) {
 	const period = 20e6 // nanoseconds: twice the longest that sysmon sleeps in a busy program
@@ -95,4 +100,6 @@ func UpdateHeader(forced bool) {
 	header.set(layout.HeadBudget, uint64(core.Budget()))
 	header.set(layout.HeadCharged, uint64(core.Charged()))
 	header.set(layout.HeadMostCharged, uint64(core.MostCharged()))
+	// Each P reports its stacks late, so the sum can be a little below zero.
+	recorder.collector.raise(layout.CollectorStacks, uint64(max(int64(gcController.maxStackScan.Load()), 0)))
 }

@@ -30,6 +30,11 @@ type (
 		presizeCounts Counts
 	}
 
+	memRecord struct {
+		active         struct{ allocs, frees uintptr }
+		presizeSamples Samples
+	}
+
 	metricData struct{ compute func() }
 
 	puintptr   uintptr
@@ -73,6 +78,8 @@ var (
 	argslice                     []string
 	usesLR, framepointer_enabled bool
 	unwindSilentErrors           uint8
+	disableMemoryProfiling       bool
+	MemProfileRate               int
 	gomaxprocs                   int32
 	allp                         []*p
 	allpLock                     mutex
@@ -80,10 +87,12 @@ var (
 	metricReader                 func(read func() uint64) metricData
 
 	sched        struct{ npidle atomic.Int32 }
+	work         struct{ heap1 uint64 }
 	memstats     struct{ other_sys sysMemStat }
 	gcController struct {
-		mappedReady atomic.Uint64
-		heapMarked  uint64
+		mappedReady  atomic.Uint64
+		maxStackScan atomic.Uint64
+		heapMarked   uint64
 	}
 
 	getg              func() *g

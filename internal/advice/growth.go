@@ -1,0 +1,122 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
+)
+
+// A kind of growth is worth fixing from this share of the CPU time, if it also adds up to
+// more than any program spends while it starts, and to more than a few lucky samples.
+const (
+	worthShare   = 0.01
+	worthNanos   = 2e6
+	worthSamples = 5
+
+	// Less can be done about a slice or map that a library grows.
+	worthShareInLibrary = 0.03
+)
+
+// onGrowth advises on the costliest finding of each kind that is worth fixing.
+func onGrowth(r *growth.Report) (tips []tip) {
+	for _, kind := range []string{growth.Stack, growth.Slice, growth.Map} {
+		total := r.Total(kind)
+		isLuck := r.Samples > 0 && total.Share*float64(r.Samples) < worthSamples
+		if total.Share < worthShare || total.Nanos < worthNanos || isLuck {
+			continue
+		}
+		var text string
+		switch f := r.Costliest(kind); {
+		case kind == growth.Stack:
+			text = onStacks(r, f)
+		case f.Owner() != growth.Program && total.Share < worthShareInLibrary:
+		case r.HoldsMost(f.Place):
+			// It grew once and stayed. Making it large at once, or keeping it for reuse, would only hold more.
+		case kind == growth.Slice:
+			text = onSlices(r, f)
+		default:
+			text = onMaps(r, f)
+		}
+		if text != "" {
+			tips = append(tips, tip{text, r.Costliest(kind).Share})
+		}
+	}
+	return tips
+}
+
+func onStacks(r *growth.Report, f *growth.Finding) string {
+	// Both bounds are those of the setting maxstack: its default, and its largest value.
+	if needed := f.Goroutines.Needed; needed > int64(settings.Defaults().MaxStack) && needed <= 32<<20 {
+		setting := fmt.Sprintf("maxstack=%dm", needed>>20)
+		if needed < 1<<20 {
+			setting = fmt.Sprintf("maxstack=%dk", needed>>10)
+		}
+		return fmt.Sprintf("The goroutines from %s need more stack than presize learns by default. "+
+			"Build with presize -set %s build, with a budget that covers those which run at once, "+
+			"or shrink their largest frames.", where(f), setting)
+	}
+	if r.Basis.SizingOff && strings.HasPrefix(f.Function, "google.golang.org/grpc.(*Server).serveStreams") {
+		return fmt.Sprintf("grpc starts a goroutine for each call, whose stack then grows (%.1f%%). On stock Go, "+
+			"the server option grpc.NumStreamWorkers reuses them instead. It is experimental.", 100*f.Share)
+	}
+	if r.Savings.CPU != nil {
+		return "" // the prediction has this in it
+	}
+	if r.Basis.SizingOff {
+		return fmt.Sprintf("Use presize build for go build, to get back most of the %.1f%% in stack growth, "+
+			"with no change to the source.", 100*r.Stacks.Share)
+	}
+	text := "Stacks grow although sizing is on. If the budget is spent, or they need more than maxstack, raise that."
+	largest := f.Goroutines.LargestFrames(3)
+	if i := slices.IndexFunc(largest, func(f growth.Frame) bool { return f.Owner() == growth.Program }); i >= 0 {
+		text += fmt.Sprintf(" If not, shrink the largest frames under %s, such as that of %s.",
+			where(f), largest[i].Function)
+	}
+	return text
+}
+
+func onSlices(r *growth.Report, f *growth.Finding) string {
+	text := "Reuse the slice that grows at " + where(f) + ", or give it a capacity if you know a safe one."
+	otherwise := " Or test"
+	if f.Owner() != growth.Program {
+		text = "Slices grow most " + inLibrary(f) + " If that fills a buffer of yours, reuse it or give it a capacity."
+		otherwise = " If not, test"
+	}
+	if r.Slices.Skipped == 0 {
+		text += otherwise + " with -set shake=1, then see what presize compare -arm slices=1 shows."
+	}
+	return text
+}
+
+func onMaps(r *growth.Report, f *growth.Finding) string {
+	text := "Give a size hint to the map that grows at " + where(f) + ", or clear and reuse it."
+	if f.Owner() != growth.Program {
+		text = "Maps grow most " + inLibrary(f) + " If that fills a map of yours, make it with a size hint."
+	}
+	if r.Basis.SizingOff && r.Maps.Skipped == 0 {
+		text += " presize build learns the size, if it is steady."
+	}
+	return text
+}
+
+// where names a finding's line, with its share.
+func where(f *growth.Finding) string { return fmt.Sprintf("%s (%.1f%%)", line(f.Place), 100*f.Share) }
+
+// inLibrary ends a sentence on a finding that is not the user's to edit.
+func inLibrary(f *growth.Finding) string {
+	if f.File == "" {
+		return fmt.Sprintf("in %s (%.1f%%).", f.Function, 100*f.Share)
+	}
+	owner := "the standard library"
+	if f.Owner() == growth.Dependency {
+		owner = "a dependency"
+	}
+	text := fmt.Sprintf("in %s (%.1f%%), which is in %s", f.Function, 100*f.Share, owner)
+	if f.Caller != nil {
+		text += " and is called from " + line(*f.Caller)
+	}
+	return text + "."
+}

@@ -1,0 +1,53 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/presize-dev/presize/internal/bytesize"
+	"github.com/presize-dev/presize/internal/growth"
+)
+
+// textMakers are prefixes of the functions that return whole texts, of which programs often keep only a part.
+var textMakers = []string{
+	"strings.", "bytes.", "internal/bytealg.", "internal/stringslite.", "io.ReadAll", "os.readFileContents",
+	"os.ReadFile", "bufio.(*Scanner).Text", "bufio.(*Reader).ReadString", "bufio.(*Reader).ReadBytes",
+}
+
+// onHolding names the line that holds most, where Go is known to keep more than a program uses.
+// No profile shows how much is used, so the advice is a question to ask.
+func onHolding(r *growth.Report) []tip {
+	if r.Memory == nil || len(r.Memory.Holding) == 0 {
+		return nil
+	}
+	l := &r.Memory.Holding[0]
+	if !r.HoldsMost(l.Place) || l.Owner() != growth.Program || 2*r.Memory.IdleBuffers > l.Bytes {
+		return nil
+	}
+	const (
+		sparseMap = " A map keeps its size when entries are deleted. If this one has shrunk, copy what is left " +
+			"to a new map, or use presize build, which gives that memory back."
+		smallPart = " A substring or a subslice keeps all of its array alive. If you keep only a part, " +
+			"copy it with strings.Clone or slices.Clone."
+	)
+	text := fmt.Sprintf("%s holds %s, or %.0f%% of the live heap.", line(l.Place), bytesize.Format(l.Bytes), 100*l.Share)
+	isMap := slices.ContainsFunc(r.Findings, func(f *growth.Finding) bool {
+		return f.Kind == growth.Map && f.Place == l.Place
+	})
+	switch maker := l.Makers[0]; {
+	case isMap:
+		text += sparseMap
+	case 2*maker.Bytes < l.Bytes:
+		return nil // it holds many kinds of thing
+	case hasAnyPrefix(maker.Function, textMakers):
+		text += smallPart
+	case maker.Via != "" || maker.Bytes < leastBuffer*maker.Objects:
+		return nil
+	case r.Source == growth.FromRecordings:
+		text += smallPart // a recording would have shown a map's growth
+	default:
+		text += " If that is more than you use, there are two usual causes." + smallPart + sparseMap
+	}
+	// Perhaps all of it is needed, so this counts for half.
+	return []tip{{text, float64(l.Bytes) / float64(r.Memory.Total()) / 2}}
+}

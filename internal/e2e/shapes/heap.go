@@ -1,0 +1,38 @@
+package main
+
+import (
+	"runtime"
+	"time"
+)
+
+// The heap profiler misses an object of this size once in 1e14 times.
+const sureToBeSampled = 16 << 20
+
+var (
+	discarded []byte
+	kept      [][]byte
+)
+
+//go:noinline
+func discard() { discarded = make([]byte, sureToBeSampled) }
+
+//go:noinline
+func retain() { kept = append(kept, make([]byte, sureToBeSampled)) }
+
+// heapUse allocates 30 objects that die, and 5 of which 4 live. It has 100 sleepers.
+func heapUse() {
+	for range 100 {
+		go func() { select {} }()
+	}
+	for range 5 {
+		retain()
+	}
+	runtime.GC()
+	kept[0] = nil
+	for range 30 {
+		discard()
+	}
+	discarded = nil
+	time.Sleep(1500 * time.Millisecond) // so that the next collection finds sleepers, if no survey has
+	runtime.GC()
+}

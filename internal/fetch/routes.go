@@ -1,0 +1,59 @@
+package fetch
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"strconv"
+	"strings"
+)
+
+// A Route is one of net/http/pprof's.
+type Route struct {
+	Name    string // of what it gives
+	URL     string
+	Watches bool // it answers only after some seconds
+}
+
+// Routes returns all that a report reads of a running program, if an input is a bare host or pprof's
+// index. The totals come before the heap profile, since ?gc=1 makes that one collect the garbage.
+func Routes(input string) []Route {
+	address, ok := asURL(input)
+	index, err := url.Parse(address)
+	if !ok || err != nil {
+		return nil
+	}
+	folder := cmp.Or(strings.TrimSuffix(index.Path, "/"), "/debug/pprof")
+	if !strings.HasSuffix(folder, "/debug/pprof") {
+		return nil
+	}
+	// Any other parameter may be a proxy's, such as a token, so every route gets it.
+	given := index.Query()
+	shared := maps.Clone(given)
+	for _, ours := range []string{"seconds", "gc", "debug"} {
+		shared.Del(ours)
+	}
+	route := func(name, path, key, value string) Route {
+		u, query := *index, maps.Clone(shared)
+		if value != "" {
+			query.Set(key, value)
+		}
+		u.Path, u.RawQuery = folder+"/"+path, query.Encode()
+		return Route{Name: name, URL: u.String(), Watches: key == "seconds"}
+	}
+	seconds := strconv.Itoa(secondsIn(given, defaultSeconds))
+	return []Route{
+		route("CPU profile", "profile", "seconds", seconds),
+		route("allocation profile", "allocs", "seconds", seconds),
+		route("memory totals", "heap", "debug", "1"),
+		route("heap profile", "heap", "gc", given.Get("gc")),
+		route("goroutine profile", "goroutine", "", ""),
+	}
+}
+
+func secondsIn(query url.Values, otherwise int) int {
+	if seconds, _ := strconv.Atoi(query.Get("seconds")); seconds > 0 {
+		return seconds
+	}
+	return otherwise
+}

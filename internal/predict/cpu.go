@@ -1,0 +1,90 @@
+package predict
+
+import (
+	"math"
+
+	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
+)
+
+// These are the fractions of each kind of work that the defaults spare.
+var (
+	// Batches take away the calls and the atomic writes, but not the cache misses.
+	ofSmallObjects = growth.Range{Low: 0.3, High: 0.6}
+
+	// A recording's estimate of that work is itself good only to about a half.
+	ofEstimatedObjects = growth.Range{Low: 0.15, High: 0.9}
+
+	// Nearly all copying goes, but a large stack is dearer to hand out, and the budget may run out.
+	ofStackGrowth = growth.Range{Low: 0.6, High: 1}
+
+	// A size is learnt only for maps that are made again and again, at a steady size.
+	ofMapGrowth = growth.Range{Low: 0, High: 0.6}
+
+	// Finding a frame's tables is cached, but its words are scanned as before.
+	ofStackWalks = growth.Range{Low: 0.1, High: 0.5}
+
+	// Marking gains only from prefetching.
+	ofCollector = growth.Range{Low: 0, High: 0.1}
+)
+
+const (
+	// The placement of code in a new binary moves the CPU time by up to about this share, either way.
+	layoutShare = 0.024
+
+	// A shorter run is mostly the start of the process, and the recording's own costs.
+	leastRecordedNanos = 50e6
+)
+
+// cpu returns the share of the CPU time that the defaults should save, in whole percents.
+func cpu(r *growth.Report) *growth.Range {
+	if r.Allocation == nil || r.TooFewSamples || r.CPUNanos < leastRecordedNanos {
+		return nil
+	}
+	share := func(nanos int64) float64 { return float64(nanos) / float64(r.CPUNanos) }
+	objects := of(share(r.Basis.SmallObjectNanos), ofSmallObjects)
+	if r.Allocation.Estimated {
+		objects = of(min(share(r.Basis.SmallObjectNanos), r.Allocation.Share), ofEstimatedObjects)
+	}
+	parts := []*growth.Range{
+		objects,
+		of(learnable(r, growth.Stack), ofStackGrowth),
+		of(learnable(r, growth.Map), ofMapGrowth),
+		of(share(r.Basis.StackWalkNanos), ofStackWalks),
+		{Low: -layoutShare, High: layoutShare},
+	}
+	if r.Collector != nil {
+		parts = append(parts, of(r.Collector.Share, ofCollector))
+	}
+	// The parts err apart from each other, so their margins add up as standard errors do.
+	var middle, margin float64
+	for _, part := range parts {
+		middle += part.Middle()
+		margin = math.Hypot(margin, part.High-part.Middle())
+	}
+	if r.Samples > 0 {
+		// These are two standard errors of a small share of so many samples.
+		margin = math.Hypot(margin, 2*math.Sqrt(max(middle, 0)/float64(r.Samples)))
+	}
+	return &growth.Range{Low: inPercents(middle - margin), High: inPercents(middle + margin)}
+}
+
+// learnable returns the share of a kind of growth, without the sites that are known to be beyond learning.
+func learnable(r *growth.Report, kind string) (share float64) {
+	for _, f := range r.Findings {
+		if f.Kind == kind && !isBeyondLearning(r, f) {
+			share += f.Share
+		}
+	}
+	return share
+}
+
+// isBeyondLearning reports whether a site needs too much, or makes too few of its things to learn from.
+func isBeyondLearning(r *growth.Report, f *growth.Finding) bool {
+	if g := f.Goroutines; g != nil {
+		return g.Needed > int64(settings.Defaults().MaxStack) || g.Count == 1
+	}
+	return f.FirstAllocations == 1 || r.HoldsMost(f.Place)
+}
+
+func inPercents(share float64) float64 { return min(max(math.Round(100*share), 0), 100) / 100 }

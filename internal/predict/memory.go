@@ -1,0 +1,96 @@
+package predict
+
+import (
+	"math"
+
+	"github.com/presize-dev/presize/internal/growth"
+)
+
+// A goroutine profile has no sizes of frames. On the call stacks where servers wait, they
+// average between these two, and the wait itself takes some more.
+const (
+	smallFrame, largeFrame = 48, 160
+	waitBytes              = 128
+)
+
+const (
+	// Packing leaves a goroutine that uses more than this, or more than half of its stack.
+	largestSlot = 8 << 10
+
+	// Of the stacks that packing frees, some were never touched, and some share a span with one that is awake.
+	leastResident = 0.7
+
+	// A waiter is packed for most of the time only if it wakes less often than every 7 s. A waking takes
+	// about 40 µs, so a process whose waiters each have more than this share of a CPU may wake them too often.
+	restfulShare = 6e-6
+
+	// A process that has under this share of a CPU may be quiet enough to be trimmed.
+	quietShare = 0.05
+
+	// Trimming leaves less garbage than this alone.
+	leastTrimmed = 8 << 20
+)
+
+// A page of a buffer that was never read into is not resident to begin with.
+var ofIdleBuffers = growth.Range{Low: 0.5, High: 1}
+
+func packing(r *growth.Report) *growth.Range {
+	m := r.Memory
+	if m == nil || m.Sleepers == 0 {
+		return nil
+	}
+	if r.Source == growth.FromRecordings {
+		// The recording counts from the size that stock Go would have shrunk each stack to in the end.
+		most := m.SleepingStacks - waitBytes*m.Sleepers
+		return inBytes(r, leastResident*float64(r.Basis.SavedAtOnce), float64(max(most, r.Basis.SavedAtOnce)))
+	}
+	smallest := float64(m.SleepingStacks) / float64(m.Sleepers)
+	largest := smallest
+	if !r.Basis.HasTotals {
+		largest *= 2 // the size was only assumed
+	}
+	return inBytes(r, leastResident*packed(m, smallest, largeFrame), packed(m, largest, smallFrame))
+}
+
+// packed returns the bytes that packing frees, if all stacks and all frames are of the sizes given.
+func packed(m *growth.Memory, stack, frame float64) (bytes float64) {
+	for _, line := range m.Sleeping {
+		goroutines := float64(line.Goroutines)
+		if slot := waitBytes + frame*float64(line.Frames)/goroutines; slot <= min(stack/2, largestSlot) {
+			bytes += goroutines * (stack - slot)
+		}
+	}
+	return bytes
+}
+
+func buffers(r *growth.Report) *growth.Range {
+	if r.Memory == nil || r.Memory.IdleBuffers == 0 {
+		return nil
+	}
+	saved := of(float64(r.Memory.IdleBuffers), ofIdleBuffers)
+	return inBytes(r, saved.Low, saved.High)
+}
+
+// trimming has no lower bound, since Go too gives garbage back in the end, and a steady load is never trimmed.
+func trimming(r *growth.Report) *growth.Range {
+	if r.Memory == nil || r.Memory.Garbage < leastTrimmed || r.Basis.WallNanos == 0 || cpus(r) >= quietShare {
+		return nil
+	}
+	return &growth.Range{High: float64(r.Memory.Garbage)}
+}
+
+// inBytes rounds what sleepers should save. If they may not sleep for long enough, that may be nothing.
+func inBytes(r *growth.Report, low, high float64) *growth.Range {
+	if cpus(r) > restfulShare*float64(r.Memory.Sleepers) {
+		low = 0
+	}
+	return &growth.Range{Low: math.Round(low), High: math.Round(high)}
+}
+
+// cpus returns how many CPUs the process kept busy while it was profiled, or 0 if that is not known.
+func cpus(r *growth.Report) float64 {
+	if r.Basis.WallNanos == 0 {
+		return 0
+	}
+	return float64(r.CPUNanos) / float64(r.Basis.WallNanos)
+}

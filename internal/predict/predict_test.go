@@ -1,0 +1,59 @@
+package predict
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/presize-dev/presize/internal/growth"
+)
+
+func TestNoMoreIsSavedThanIsSpent(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		draw := func(name string, most int64) int64 { return rapid.Int64Range(0, most).Draw(t, name) }
+		sleepers := 1 + draw("sleepers", 1e6)
+		m := &growth.Memory{
+			Sleepers: sleepers, SleepingStacks: sleepers * (2048 + draw("stack", 1<<16)),
+			IdleBuffers: draw("buffers", 1<<32), Garbage: draw("garbage", 1<<32),
+			Sleeping: []growth.SleepLine{{Goroutines: sleepers, Frames: sleepers * draw("depth", 128)}},
+		}
+		r := &growth.Report{CPUNanos: 1e9, Samples: 100 + draw("samples", 1e4), Memory: m}
+		r.Allocation = new(growth.Allocation)
+		r.Basis = growth.Basis{HasTotals: true, WallNanos: draw("wall", 1e12), SmallObjectNanos: draw("small", 1e9)}
+		s := Savings(r)
+		for saved, spent := range map[*growth.Range]int64{
+			s.CPU: 1, s.Packing: m.SleepingStacks, s.Buffers: m.IdleBuffers, s.Trimming: m.Garbage,
+		} {
+			if saved != nil && (saved.Low < 0 || saved.Low > saved.High || saved.High > float64(spent)) {
+				t.Errorf("%+v is to be saved of %d", saved, spent)
+			}
+		}
+	})
+}
+
+func TestWaitersInABusyProcessMaySaveNothing(t *testing.T) {
+	const sleepers = 10_000
+	for cpuNanos, wantSure := range map[int64]bool{0.3e9: true, 6e9: false} {
+		r := &growth.Report{CPUNanos: cpuNanos, Basis: growth.Basis{HasTotals: true, WallNanos: 30e9}}
+		r.Memory = &growth.Memory{
+			Sleepers: sleepers, SleepingStacks: sleepers << 13,
+			Sleeping: []growth.SleepLine{{Goroutines: sleepers, Frames: 10 * sleepers}},
+		}
+		if saved := Savings(r).Packing; saved.High == 0 || saved.Low > 0 != wantSure {
+			t.Errorf("with %d ns of CPU time in 30 s, packing saves %+v", cpuNanos, saved)
+		}
+	}
+}
+
+func TestWhatCannotBeLearntIsNotCounted(t *testing.T) {
+	tenth := growth.Cost{Share: 0.1}
+	r := &growth.Report{Findings: []*growth.Finding{
+		{Kind: growth.Stack, Cost: tenth, Goroutines: &growth.Goroutines{Needed: 32 << 10, Count: 100}},
+		{Kind: growth.Stack, Cost: tenth, Goroutines: &growth.Goroutines{Needed: 1 << 20, Count: 100}},
+		{Kind: growth.Stack, Cost: tenth, Goroutines: &growth.Goroutines{Needed: 32 << 10, Count: 1}},
+		{Kind: growth.Map, Cost: growth.Cost{Share: 0.1, FirstAllocations: 1}},
+	}}
+	if stacks, maps := learnable(r, growth.Stack), learnable(r, growth.Map); stacks != 0.1 || maps != 0 {
+		t.Errorf("%v of stacks and %v of maps can be learnt, want 0.1 and 0", stacks, maps)
+	}
+}

@@ -1,0 +1,116 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/bytesize"
+	"github.com/presize-dev/presize/internal/growth"
+)
+
+// A summary is where the CPU time or the memory goes, and what presize should save of it.
+type summary struct {
+	Headline, Savings string
+	Parts             []part
+}
+
+// A part is one colour in a bar.
+type part struct {
+	Class, Name, Amount string
+	Share               float64
+}
+
+// Fewer bytes than this are only a sample or two of a heap profile, and are not worth a mention.
+const leastMentioned = 1 << 20
+
+// summaries returns what a report starts with.
+func summaries(r *growth.Report) (all []summary) {
+	switch {
+	case r.TooFewSamples:
+		all = append(all, summary{Headline: tooFewSamples(r)})
+	case r.Source != growth.FromMemoryProfiles:
+		all = append(all, cpuSummary(r))
+	}
+	if r.Memory != nil && r.Memory.Total() > 0 {
+		all = append(all, memorySummary(r.Memory, r.Savings))
+	}
+	return all
+}
+
+func tooFewSamples(r *growth.Report) string {
+	text := fmt.Sprintf("There are too few samples to say where the CPU time goes: %s, and it takes %d. "+
+		"Profile for longer, or under load.", number(r.Samples), growth.FewSamples)
+	if r.Memory != nil {
+		text += " What follows on memory doesn't rest on them."
+	}
+	return text
+}
+
+func cpuSummary(r *growth.Report) summary {
+	s := summary{Headline: fmt.Sprintf("Growth takes %s of %s of CPU time: stacks %s, slices %s, maps %s.",
+		percent(r.Share), duration(r.CPUNanos),
+		percent(r.Stacks.Share), percent(r.Slices.Share), percent(r.Maps.Share))}
+	add := func(class, name string, share float64) {
+		s.Parts = append(s.Parts, part{class, name, percent(share), share})
+	}
+	add("stack", "stack growth", r.Stacks.Share)
+	add("slice", "slice growth", r.Slices.Share)
+	add("map", "map growth", r.Maps.Share)
+	if a := r.Allocation; a != nil && (a.Nanos > 0 || !a.Estimated) {
+		takes := percent(a.Share)
+		if a.Estimated {
+			takes = fmt.Sprintf("about %.0f%%", 100*a.Share)
+		}
+		s.Headline += " Allocation takes " + takes + "."
+		add("allocation", "allocation", a.Share)
+	}
+	if c := r.Collector; c != nil {
+		s.Headline += " The collector takes " + percent(c.Share) + "."
+		add("collector", "the collector", c.Share)
+	}
+	if saved := r.Savings.CPU; saved != nil {
+		s.Savings = fmt.Sprintf("presize's defaults should save %.0f%% to %.0f%% of the CPU time.",
+			100*saved.Low, 100*saved.High)
+	}
+	return s
+}
+
+func memorySummary(m *growth.Memory, savings growth.Savings) (s summary) {
+	stacks, heap := "stacks", "live heap"
+	if m.SleepingStacks > 0 {
+		stacks = "other stacks"
+	}
+	if m.IdleBuffers > 0 {
+		heap = "other live heap"
+	}
+	var phrases []string
+	for _, p := range []struct {
+		class, name string
+		bytes       int64
+	}{
+		{"stack", "sleeping stacks", m.SleepingStacks},
+		{"awake", stacks, m.OtherStacks},
+		{"slice", "idle buffers", m.IdleBuffers},
+		{"map", heap, m.OtherLiveHeap},
+		{"collector", "garbage", m.Garbage},
+	} {
+		if p.bytes > 0 {
+			size := bytesize.Format(p.bytes)
+			phrases = append(phrases, p.name+" "+size)
+			s.Parts = append(s.Parts, part{p.class, p.name, size, float64(p.bytes) / float64(m.Total())})
+		}
+	}
+	s.Headline = fmt.Sprintf("Go holds %s of memory: %s.", bytesize.Format(m.Total()), strings.Join(phrases, ", "))
+
+	var sentences []string
+	say := func(format string, saved *growth.Range) {
+		if saved != nil && saved.High >= leastMentioned {
+			sentences = append(sentences, fmt.Sprintf(format, bytesize.Between(saved.Low, saved.High)))
+		}
+	}
+	say("Packing should save %s.", savings.Packing)
+	say("buffers=1 should save %s.", savings.Buffers)
+	say("If the program is quiet after a burst, trimming gives back %s of the garbage.", savings.Trimming)
+	s.Savings = strings.Join(sentences, " ")
+	return s
+}
