@@ -37,6 +37,9 @@ func Init() {
 		print("presize: ", settings.NeedsLinux, "\n")
 		Config.Buffers = false
 	}
+	if Config.Announce {
+		AnnouncedVersion = announced(buildVersion)
+	}
 	if !Config.Off {
 		CgroupLimit = readCgroupLimit()
 		IsHarsh = harsh != ""

@@ -1,5 +1,6 @@
 // Package core is what the features of the patch share: the settings, the budget, the memory
-// limit, moves of waiting goroutines, background work, early collections, and the end of a crash report.
+// limit, moves of waiting goroutines, background work, and early collections. It also names presize
+// at the end of a crash report and, if asked to, in runtime.Version.
 //
 // Its words:
 //

@@ -25,7 +25,8 @@ func Feature(goos string) patch.Feature {
 				{Struct: "g", Decl: "presizeAnnex presizeNarrowAnnex"},
 			},
 			Funcs: slices.Concat(
-				[]patch.Func{schedinit, spawn, helper, dopanic, signalCrash(goos)}, moves, debts, earlyCollections,
+				[]patch.Func{schedinit, spawn, helper, announce, dopanic, signalCrash(goos)},
+				moves, debts, earlyCollections,
 			),
 		},
 	}}}
@@ -51,6 +52,10 @@ var helper = patch.Func{Name: "forcegchelper", Edits: []patch.Edit{
 		Protects: "a helper that was woken for other work must collect only if that is due",
 	},
 }}
+
+var announce = patch.Func{
+	Name: "Version", Prologue: `if presizeAnnouncedVersion != "" { return presizeAnnouncedVersion }`,
+}
 
 var moves = []patch.Func{
 	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{

@@ -74,7 +74,7 @@ var (
 
 var (
 	framepointer_enabled, raceenabled bool
-	GOOS                              string
+	GOOS, buildVersion                string
 	throwTypeRuntime                  uint32
 	work                              struct {
 		pauseNS int64

@@ -23,6 +23,7 @@ type Settings struct {
 	Trace      bool
 	Record     bool
 	RecordDir  string // or empty, to record in memory only
+	Announce   bool
 
 	// BudgetGiven tells a budget that the user chose, which holds as it is,
 	// from the default one, which yields to the memory limit.
@@ -61,5 +62,6 @@ func (s *Settings) table() []row {
 		{"alloc", &s.Alloc, "1", obeysOff, "allocate small objects in batches, and walk stacks faster"},
 		{"trim", &s.Trim, "1", obeysOff, "after a peak, give back sparse maps and garbage"},
 		{"buffers", &s.Buffers, "0", obeysOff, "give back the pages that a sleeper is waiting to read into"},
+		{"announce", &s.Announce, "0", obeysOff, "have runtime.Version say that presize is on"},
 	}
 }
