@@ -15,6 +15,7 @@ require (
 	github.com/libp2p/go-buffer-pool v0.1.0
 	github.com/presize-dev/presize/pool v0.0.0-00010101000000-000000000000
 	github.com/prometheus/client_golang v1.25.0
+	github.com/prometheus/common v0.72.1
 	github.com/valyala/bytebufferpool v1.0.0
 	github.com/yuin/goldmark v1.8.8
 	golang.org/x/sync v0.25.0
@@ -33,7 +34,6 @@ require (
 	github.com/maypok86/otter/v2 v2.4.0 // indirect
 	github.com/munnerz/goautoneg v0.0.0-20191010083416-a7dc8b61c822 // indirect
 	github.com/prometheus/client_model v0.6.3 // indirect
-	github.com/prometheus/common v0.72.1 // indirect
 	github.com/prometheus/procfs v0.22.0 // indirect
 	github.com/quagmt/udecimal v1.10.1 // indirect
 	github.com/redis/rueidis v1.0.79 // indirect

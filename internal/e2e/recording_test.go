@@ -74,6 +74,22 @@ func (s shapes) matches(text, pattern string) {
 	}
 }
 
+// get returns a page that must be served with some status.
+func (s shapes) get(hostAndPath string, status int) string {
+	s.Helper()
+	response, err := http.Get("http://" + hostAndPath)
+	if err != nil {
+		s.Fatal(err)
+	}
+	defer response.Body.Close()
+	page, err := io.ReadAll(response.Body)
+	if err != nil {
+		s.Fatal(err)
+	}
+	s.equal("the status", response.StatusCode, status)
+	return string(page)
+}
+
 // stacksOf records a shape, and returns the finding for the goroutines that a function starts.
 func (s shapes) stacksOf(shape, settings, function string) *growth.Finding {
 	s.Helper()
@@ -240,13 +256,22 @@ var recordingBehaviours = map[string]func(shapes){
 	},
 	"the settings in effect are served": func(s shapes) {
 		_, address := s.start("heap=16m, Stacks=0")
-		response, err := http.Get("http://" + address + "/debug/pprof/presize")
-		if err != nil {
-			s.Fatal(err)
+		line := s.get(address+"/debug/pprof/presize", http.StatusOK)
+		s.matches(line, `\Aoff=0,stacks=0,.*,pack=0,heap=16MiB,.*\n\z`)
+	},
+	// The module bench checks this page against Prometheus's own library.
+	"the metrics are served for Prometheus": func(s shapes) {
+		for settings, enabled := range map[string]string{"budget=1m": "1", "budget=1m,off": "0"} {
+			_, address := s.start(settings)
+			page := s.get(address+"/debug/pprof/presize?format=Prometheus", http.StatusOK)
+			s.matches(page, `(?m)^go_presize_enabled_boolean `+enabled+`$`)
+			s.matches(page, `(?m)^go_presize_budget_limit_bytes 1048576$`)
 		}
-		defer response.Body.Close()
-		line, _ := io.ReadAll(response.Body)
-		s.matches(string(line), `\Aoff=0,stacks=0,.*,pack=0,heap=16MiB,.*\n\z`)
+	},
+	"an unknown format is refused": func(s shapes) {
+		_, address := s.start("")
+		message := s.get(address+"/debug/pprof/presize?format=JSON", http.StatusBadRequest)
+		s.matches(message, `unknown format "JSON": use prometheus`)
 	},
 	"no way of dying loses anything": func(s shapes) {
 		dir := s.TempDir()

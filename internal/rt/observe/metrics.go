@@ -8,7 +8,8 @@ import (
 )
 
 // ForEachMetric visits those that are added to runtime/metrics. That is in the order of their
-// names, as metrics.All must be.
+// names, as metrics.All must be. net/http/pprof calls read too, so that must not count on the
+// runtime's lock on its metrics.
 //
 //go:linkname ForEachMetric
 func ForEachMetric(visit func(name string, cumulative bool, read func() uint64, description string)) {
@@ -22,7 +23,7 @@ func ForEachMetric(visit func(name string, cumulative bool, read func() uint64, 
 	visit("/presize/containers/skipped:growths", counter, Skips.total,
 		"Growths of maps and slices that have skipped ahead to a learnt size.")
 	visit("/presize/enabled:boolean", gauge, isEnabled,
-		"0 if presize is off, otherwise 1. The settings at the start were "+SettingsLine())
+		"0 if presize is off, otherwise 1. Settings: "+SettingsLine())
 	visit("/presize/heap/room:bytes", gauge, HeapRoom.Load,
 		"By how much the setting heap has raised the heap goal that GOGC gives.")
 	visit("/presize/stacks/avoided:copies", counter, Doublings.total,

@@ -5,6 +5,7 @@ package endpoint
 import (
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 	_ "unsafe" // for go:linkname
 
@@ -26,12 +27,25 @@ func Serve(name string, w http.ResponseWriter, r *http.Request) bool {
 	case "growth":
 		serveGrowth(w, r)
 	case "presize":
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		_, _ = w.Write([]byte(settingsLine() + "\n")) // the client has gone
+		serveStatus(w, r)
 	default:
 		return false
 	}
 	return true
+}
+
+// serveStatus answers with the settings in effect, or with the metrics for ?format=prometheus.
+func serveStatus(w http.ResponseWriter, r *http.Request) {
+	switch format := r.FormValue("format"); strings.ToLower(format) {
+	case "":
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		_, _ = w.Write([]byte(settingsLine() + "\n")) // the client has gone
+	case "prometheus":
+		servePrometheus(w)
+	default:
+		serveError(w, http.StatusBadRequest,
+			"unknown format "+strconv.Quote(format)+": use prometheus for the metrics, or none for the settings")
+	}
 }
 
 // serveGrowth answers with the growth so far as a pprof profile, or with that of the
