@@ -11,11 +11,39 @@ import (
 	"github.com/presize-dev/presize/internal/stamp"
 )
 
+// unversioned is the version of a build that go has given none.
+const unversioned = "devel"
+
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return unversioned
 	}
-	return "devel"
+	return versionIn(info)
+}
+
+// versionIn returns the version of a build, with its commit if go knows that. It is always one
+// word, as scripts and the stamp expect.
+func versionIn(info *debug.BuildInfo) string {
+	// The version that a replaced module was required at says nothing of the code that was built.
+	version := cmp.Or(info.Main.Replace, &info.Main).Version
+	if !strings.HasPrefix(version, "v") {
+		version = unversioned
+	}
+	settings := map[string]string{}
+	for _, setting := range info.Settings {
+		settings[setting.Key] = setting.Value
+	}
+	// A pseudo-version has this much of the commit already.
+	commit := fmt.Sprintf("%.12s", settings["vcs.revision"])
+	if commit == "" || strings.Contains(version, commit) {
+		return version
+	}
+	version = strings.TrimSuffix(version, "+dirty") + "+" + commit
+	if settings["vcs.modified"] == "true" {
+		version += ".dirty"
+	}
+	return version
 }
 
 func printVersion(args []string, stdout io.Writer) error {
