@@ -20,22 +20,31 @@ import (
 type compareFlags struct {
 	out                   *output
 	set, arms             settingsFlag
+	envTexts              []string
+	envs                  []compare.Env // from those, once they are checked
 	load, sweep, params   string
 	cpus, rounds          int
-	timeout               time.Duration
+	timeout, within       time.Duration
 	serial, cpuOnly, tune bool
+
+	program gocmd.Program // under run, for tuning to give the line that builds it
 }
 
 func (f *compareFlags) register(flags *flag.FlagSet) {
 	f.out = outputFlags(flags, "text", "json", "html", "bench")
 	flags.Var(&f.set, "set", "")
 	flags.Var(&f.arms, "arm", "")
+	flags.Func("env", "", func(text string) error {
+		f.envTexts = append(f.envTexts, text)
+		return nil
+	})
 	flags.StringVar(&f.load, "load", "", "")
 	flags.StringVar(&f.sweep, "sweep", "", "")
 	flags.StringVar(&f.params, "param", "", "")
 	flags.IntVar(&f.cpus, "cpus", 1, "")
 	flags.IntVar(&f.rounds, "rounds", 0, "")
 	flags.DurationVar(&f.timeout, "timeout", 2*time.Minute, "")
+	flags.DurationVar(&f.within, "within", 0, "")
 	flags.BoolVar(&f.serial, "serial", false, "")
 	flags.BoolVar(&f.cpuOnly, "cpuonly", false, "")
 	flags.BoolVar(&f.tune, "tune", false, "")
@@ -65,13 +74,26 @@ func (f *compareFlags) check(verb string) error {
 		return wrongCall("-tune chooses its own arms, at one load: leave out -arm, -sweep and -param")
 	case f.cpus < 1 || f.timeout <= 0:
 		return wrongCall("-cpus and -timeout must be above zero")
+	case f.within < 0:
+		return wrongCall("-within must be above zero, or zero for no limit")
 	case f.rounds != 0 && f.rounds < compare.FewestRounds:
 		return wrongCall("-rounds must be at least %d, for a confidence interval", compare.FewestRounds)
 	}
-	if err := f.arms.check("-arm or -sweep"); err != nil {
-		return err
+	return cmp.Or(f.arms.check("-arm or -sweep"), f.parseEnvs(), f.out.check())
+}
+
+func (f *compareFlags) parseEnvs() error {
+	for _, text := range f.envTexts {
+		env, err := compare.ParseEnv(text)
+		if err != nil {
+			return wrongCall("-env %q: %w", text, err)
+		}
+		if slices.ContainsFunc(f.envs, env.Equal) {
+			return wrongCall("-env %q: those variables are given twice", text)
+		}
+		f.envs = append(f.envs, env)
 	}
-	return f.out.check()
+	return nil
 }
 
 func (f *compareFlags) applyTo(setup *compare.Setup) {
@@ -92,6 +114,9 @@ func (f *compareFlags) prepare(ctx context.Context, w workspace, args []string) 
 	program, err := gocmd.Split(args[0], args[1:])
 	if err != nil {
 		return compare.Setup{}, usageError{err}
+	}
+	if args[0] == "run" {
+		f.program = program
 	}
 	w.progress.show("building", 0)
 	return compare.Build(ctx, w.presize, program, w.dir)
@@ -127,24 +152,60 @@ func runCompare(args []string, set settingsFlag, stdout, stderr io.Writer) error
 	}
 
 	var result *compare.Result
-	err := inWorkspace(f.set, stderr, func(ctx context.Context, w workspace) error {
-		setup, err := f.prepare(ctx, w, flags.Args())
-		if err != nil {
-			return err
-		}
-		f.applyTo(&setup)
-		setup.Progress = w.progress.show
-		if f.tune {
-			base := append(slices.Clone(f.set), os.Getenv("PRESIZE"))
-			result, err = tune.Run(ctx, setup, tune.Options{Dir: w.dir, Base: base.String()})
-		} else {
-			result, err = compare.Run(ctx, setup)
-		}
+	err := inWorkspace(f.set, stderr, func(ctx context.Context, w workspace) (err error) {
+		result, err = f.measureWithin(ctx, w, flags.Args())
 		return err
 	})
-	if err != nil {
+	if result == nil {
 		return err
 	}
+	writeErr := f.write(result, stdout)
+	if err != nil && writeErr != nil {
+		// The exit status is for what stopped the comparison, but both must be told.
+		fmt.Fprintln(stderr, "presize:", report.Plain(writeErr.Error()))
+	}
+	return cmp.Or(err, writeErr)
+}
+
+// measureWithin holds the whole comparison to -within.
+func (f *compareFlags) measureWithin(ctx context.Context, w workspace, args []string) (*compare.Result, error) {
+	if f.within == 0 {
+		return f.measure(ctx, w, args)
+	}
+	errLimit := fmt.Errorf("the -within limit of %v was reached", f.within)
+	w.progress.deadline = time.Now().Add(f.within)
+	ctx, cancel := context.WithDeadlineCause(ctx, w.progress.deadline, errLimit)
+	defer cancel()
+	result, err := f.measure(ctx, w, args)
+	switch {
+	case err == nil || ctx.Err() == nil:
+		return result, err
+	case result == nil:
+		return nil, fmt.Errorf("%w before any round had finished", errLimit)
+	default:
+		return result, errLimit // and not the error of the arm that was running, which did no wrong
+	}
+}
+
+// measure builds and runs the arms. An error may come with a partial result.
+func (f *compareFlags) measure(ctx context.Context, w workspace, args []string) (*compare.Result, error) {
+	setup, err := f.prepare(ctx, w, args)
+	if err != nil {
+		return nil, err
+	}
+	f.applyTo(&setup)
+	setup.Progress = w.progress.show
+	if f.tune {
+		base := append(slices.Clone(f.set), os.Getenv("PRESIZE"))
+		return tune.Run(ctx, setup, tune.Options{Dir: w.dir, Base: base.String(), Envs: f.envs, Program: f.program})
+	}
+	for _, env := range f.envs {
+		setup.AddEnv(env)
+	}
+	return compare.Run(ctx, setup)
+}
+
+func (f *compareFlags) write(result *compare.Result, stdout io.Writer) error {
 	return f.out.write(stdout, func(w io.Writer, width int) error {
 		switch f.out.format {
 		case "json":

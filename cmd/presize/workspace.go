@@ -7,10 +7,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"github.com/presize-dev/presize/internal/process"
-	"github.com/presize-dev/presize/internal/report"
 )
 
 // A workspace is what a command needs to build and run programs of its own.
@@ -26,6 +24,12 @@ func inWorkspace(set settingsFlag, stderr io.Writer, work func(context.Context, 
 	signals := []os.Signal{os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
+	// Ctrl-C also ends whatever reads standard error through a pipe. The next line of
+	// progress would then kill this process, before it had cleaned up or kept its work.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipes)
+
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -44,33 +48,4 @@ func inWorkspace(set settingsFlag, stderr io.Writer, work func(context.Context, 
 		return &process.ExitError{Code: 130}
 	}
 	return err
-}
-
-// progress is one line that is rewritten on a terminal, and a few lines in a log.
-type progress struct {
-	out      io.Writer
-	inPlace  bool
-	lastTime time.Time
-}
-
-func (p *progress) show(doing string, left time.Duration) {
-	line := "presize: " + report.Plain(doing)
-	if left > 0 {
-		if !p.inPlace && time.Since(p.lastTime) < 5*time.Second {
-			return
-		}
-		p.lastTime = time.Now()
-		line += fmt.Sprintf(", up to %v left", left.Round(time.Second))
-	}
-	p.clear()
-	if !p.inPlace {
-		line += "\n"
-	}
-	fmt.Fprint(p.out, line)
-}
-
-func (p *progress) clear() {
-	if p.inPlace {
-		fmt.Fprint(p.out, "\r\x1b[K")
-	}
 }

@@ -15,6 +15,11 @@ func (v *canvas) text(x, y float64, anchor, text string) {
 	fmt.Fprintf(v, `<text x="%.1f" y="%.1f" text-anchor="%s">%s</text>`, x, y, anchor, html.EscapeString(text))
 }
 
+func (v *canvas) polyline(points []string, colour string) {
+	fmt.Fprintf(v, `<polyline points="%s" fill="none" stroke="%s" stroke-width="1.8"/>`,
+		strings.Join(points, " "), colour)
+}
+
 // SVG draws c as an element for a page. All text is escaped.
 func (c *Chart) SVG() string {
 	const width = 720.0
@@ -26,9 +31,14 @@ func (c *Chart) SVG() string {
 	} else {
 		height = c.drawLines(&v, width)
 	}
+	return v.element(c.Title, width, height)
+}
+
+// element returns all that has been drawn, as one image.
+func (v *canvas) element(title string, width, height float64) string {
 	const element = `<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="%s" viewBox="0 0 %.0f %.0f" ` +
 		`font-family="sans-serif" font-size="12" fill="currentColor">%s</svg>`
-	return fmt.Sprintf(element, html.EscapeString(c.Title), width, height, v.String())
+	return fmt.Sprintf(element, html.EscapeString(title), width, height, v.String())
 }
 
 func (c *Chart) drawBars(v *canvas, width float64) (height float64) {
@@ -69,8 +79,7 @@ func (c *Chart) drawLines(v *canvas, width float64) (height float64) {
 				fmt.Fprintf(v, `<circle cx="%.1f" cy="%.1f" r="3" fill="%s"/>`, x(i), y(value), colour)
 			}
 		}
-		fmt.Fprintf(v, `<polyline points="%s" fill="none" stroke="%s" stroke-width="1.8"/>`,
-			strings.Join(points, " "), colour)
+		v.polyline(points, colour)
 		fmt.Fprintf(v, `<path d="M%.0f %.0fh16" stroke="%s" stroke-width="3"/>`, right+16, legend, colour)
 		v.text(right+38, legend+4, "start", s.Name)
 	}

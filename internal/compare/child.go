@@ -29,6 +29,7 @@ type command struct {
 // A child is a command that has started. finish must be called.
 type child struct {
 	command
+	pid    int
 	signal func(os.Signal)
 
 	// A file, unlike a pipe, needs no reader that would compete for the CPUs.
@@ -53,7 +54,8 @@ func (c command) start() (*child, error) {
 		return nil, errors.Join(fmt.Errorf("%s: %w", c.name, err), output.Close(), os.Remove(output.Name()))
 	}
 	began := time.Now()
-	peakMemory := watchMemory(cmd.Process.Pid)
+	ch.pid = cmd.Process.Pid
+	peakMemory := watchMemory(ch.pid)
 	go func() {
 		defer close(ch.ended)
 		ch.err = cmd.Wait()

@@ -13,9 +13,10 @@ import (
 // A run is a Setup being carried out.
 type run struct {
 	Setup
-	work, spare cpuSet // the arms' CPUs, and the load's
-	param       string // the value being measured
-	paramsLeft  int    // after that one
+	work, spare cpuSet        // the arms' CPUs, and the load's
+	param       string        // the value being measured
+	paramsLeft  int           // after that one
+	roundTime   time.Duration // of the latest rounds, or zero before the first
 	steps       []step
 	perRequest  bool             // the load runs for a fixed time
 	orphans     *process.Orphans // or nil
@@ -45,7 +46,8 @@ func RunAlone(ctx context.Context, setup Setup, arm Arm) error {
 	return r.calibrate(ctx)
 }
 
-// Run carries out a setup. Any failure of any arm is an error, with no figures.
+// Run carries out a setup. Any failure of any arm is an error, and so is the end of ctx.
+// If a round had finished by then, the error comes with a result that is marked as partial.
 func Run(ctx context.Context, setup Setup) (*Result, error) {
 	r, err := newRun(setup)
 	if err != nil {
@@ -57,60 +59,62 @@ func Run(ctx context.Context, setup Setup) (*Result, error) {
 		CPUs:       setup.CPUs,
 		Confined:   len(r.work) > 0,
 		CPUMethod:  r.phases()[0].method,
+		Inherited:  InheritedEnv(),
 	}
 	if len(setup.Params) == 0 {
 		err = r.measureOnce(ctx, result)
 	} else {
 		err = r.measureSweep(ctx, result)
 	}
-	if err != nil {
+	switch {
+	case err != nil && len(result.Stock().Samples(CPU)) == 0:
 		return nil, err
-	}
-	for _, c := range result.wholes() {
-		if slices.ContainsFunc(c.Arms, func(a ArmResult) bool { return a.CPU == nil }) {
-			return nil, errors.New("the program used no CPU time that could be measured")
-		}
+	case err != nil:
+		result.Partial = PartialFor(ctx, err)
+	case slices.ContainsFunc(result.wholes(), func(c Comparison) bool { return !c.Rated() }):
+		return nil, errors.New("the program used no CPU time that could be measured")
+	case setup.Recommend:
+		result.recommend()
 	}
 	result.PerRequest = r.perRequest
 	result.conclude(setup.Names)
-	if setup.Recommend {
-		result.recommend()
-	}
-	return result, nil
+	return result, err
 }
 
 // wholes returns the comparisons of all steps together: over all parameters, and at each.
 func (r *Result) wholes() []Comparison { return append([]Comparison{r.Comparison}, r.Sweep...) }
 
+// measureOnce fills in a result with the rounds that finish, even if it fails.
 func (r *run) measureOnce(ctx context.Context, result *Result) error {
 	m, err := r.measure(ctx)
-	if err != nil {
-		return err
-	}
 	result.Comparison = m.whole.compare("", r.Arms)
-	if len(r.steps) > 1 {
-		for i, s := range r.steps {
-			result.Benchmarks = append(result.Benchmarks, m.steps[i].compare(s.name, r.Arms))
+	if len(m.steps) > 1 {
+		for i, rounds := range m.steps {
+			result.Benchmarks = append(result.Benchmarks, rounds.compare(r.steps[i].name, r.Arms))
 		}
 	}
-	return nil
+	return err
 }
 
-func (r *run) measureSweep(ctx context.Context, result *Result) error {
+// measureSweep is measureOnce for each value of the parameter.
+func (r *run) measureSweep(ctx context.Context, result *Result) (err error) {
 	all := series{}
 	for i, param := range r.Params {
 		r.param, r.paramsLeft = param, len(r.Params)-1-i
-		m, err := r.measure(ctx)
-		if err != nil {
-			return err
+		var m *measurement
+		m, err = r.measure(ctx)
+		if len(m.whole) > 0 {
+			result.Sweep = append(result.Sweep, m.whole.compare(param, r.Arms))
 		}
-		result.Sweep = append(result.Sweep, m.whole.compare(param, r.Arms))
 		for method, rounds := range m.whole {
 			all[method] = append(all[method], rounds...)
 		}
+		if err != nil {
+			break
+		}
 	}
 	result.Comparison = all.compare("", r.Arms)
-	return nil
+	return err
 }
 
 // A measurement has a series for each step, and one for their sum.
@@ -126,44 +130,33 @@ func (m *measurement) add(method string, steps []round) {
 	m.whole[method] = append(m.whole[method], sum(steps))
 }
 
-// measure fixes the work at the current parameter, and runs every phase of it.
+// measure fixes the work at the current parameter, and runs every phase of it. With an
+// error, it still returns the rounds that have finished.
 func (r *run) measure(ctx context.Context) (*measurement, error) {
-	r.report("calibrating", 0)
-	if err := r.calibrate(ctx); err != nil {
-		return nil, err
-	}
 	m := &measurement{whole: series{}}
+	r.report("calibrating", r.timeLeft(0, 0))
+	if err := r.calibrate(ctx); err != nil {
+		return m, err
+	}
 	for range r.steps {
 		m.steps = append(m.steps, series{})
 	}
 	for i, p := range r.phases() {
 		began := time.Now()
-		for done := 1; ; done++ {
-			steps, err := r.round(ctx, done, p.method)
+		for number := 1; ; number++ {
+			r.report(fmt.Sprintf("round %d, %s", number, p.method), r.timeLeft(i, number-1))
+			steps, err := r.round(ctx, number, p.method)
 			if err != nil {
-				return nil, err
+				return m, err
 			}
 			m.add(p.method, steps)
-			each := time.Since(began) / time.Duration(done)
-			if p.isOver(m.whole[p.method], each) {
+			r.roundTime = time.Since(began) / time.Duration(number)
+			if p.isOver(m.whole[p.method], r.Arms, r.roundTime) {
 				break
 			}
-			r.report(fmt.Sprintf("round %d, %s", done+1, p.method), r.timeLeft(i, done, each))
 		}
 	}
 	return m, nil
-}
-
-// timeLeft returns the longest that the run can go on, some rounds into one of its phases.
-func (r *run) timeLeft(current, done int, each time.Duration) time.Duration {
-	left := -done
-	for i, p := range r.phases() {
-		left += r.paramsLeft * p.mostRounds(each)
-		if i >= current {
-			left += p.mostRounds(each)
-		}
-	}
-	return time.Duration(left) * each
 }
 
 // tidy is called whenever no arm is running, so that what one run leaves behind can't
@@ -171,14 +164,5 @@ func (r *run) timeLeft(current, done int, each time.Duration) time.Duration {
 func (r *run) tidy() {
 	if r.orphans != nil {
 		r.orphans.End()
-	}
-}
-
-func (r *run) report(doing string, left time.Duration) {
-	if r.param != "" {
-		doing = "at " + r.param + ", " + doing
-	}
-	if r.Progress != nil {
-		r.Progress(doing, left)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/presize-dev/presize/internal/e2e"
 )
 
-var threeArms = []Arm{{Name: Stock}, {Name: Control}, {Name: Presize}}
+var threeArms = firstArms("stock.exe", "sized.exe")
 
 // simulate runs rounds until they settle, on a machine whose speed swings widely
 // between rounds, with a little noise within one, and now and then an outlier.
@@ -75,7 +75,10 @@ func TestAControlThatStraysIsCalledOut(t *testing.T) {
 }
 
 func TestRecommendation(t *testing.T) {
-	arms := slices.Concat(threeArms, []Arm{{Name: "minstack=8k"}, {Name: "minstack=32k"}})
+	setup := Setup{Arms: slices.Clone(threeArms)}
+	setup.AddSettings("minstack=8k")
+	setup.AddSettings("minstack=32k")
+	setup.AddEnv(Env{"GOGC=400"}) // these two are the fastest, but are no setting of presize's
 	cost := func(cpu, memory float64) reading { return reading{CPU: cpu, Memory: memory} }
 	for want, c := range map[string]struct{ learnt, small, large reading }{
 		"learnt sizes":  {cost(0.85, 1), cost(0.84, 1), cost(0.83, 1.5)},
@@ -83,8 +86,9 @@ func TestRecommendation(t *testing.T) {
 		"minstack=32k":  {cost(0.9, 1), cost(0.9, 1), cost(0.7, 1.5)},
 		"Keep stock Go": {cost(1, 1), cost(0.99, 1), cost(1.1, 1)},
 	} {
-		rounds := slices.Repeat([]round{{cost(1, 1), cost(1, 1), c.learnt, c.small, c.large}}, FewestRounds)
-		result := Result{Comparison: series{Together: rounds}.compare("", arms)}
+		each := round{cost(1, 1), cost(1, 1), c.learnt, c.small, c.large, cost(0.5, 1), cost(0.4, 1)}
+		rounds := slices.Repeat([]round{each}, FewestRounds)
+		result := Result{Comparison: series{Together: rounds}.compare("", setup.Arms)}
 		result.recommend()
 		if !strings.Contains(result.Recommendation, want) {
 			t.Errorf("got %q, want %q", result.Recommendation, want)

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 )
@@ -8,17 +9,32 @@ import (
 // An interval this wide would hide most gains.
 const tooWide = 0.15
 
-// conclude puts a result into words, and judges it by its control.
+// conclude puts a result into words. names is nil unless the user has built the binaries.
 func (r *Result) conclude(names *Names) {
-	if names == nil {
-		r.Conclusion = conclusion(r.Presize().CPU, Names{Old: "stock Go", New: Presize})
-	} else {
-		r.Conclusion = conclusion(r.Presize().CPU, *names) +
-			fmt.Sprintf(" The arm called stock is %s, and the one called presize is %s.", names.Old, names.New)
+	if !r.Rated() {
+		r.Conclusion = fmt.Sprintf("Nothing can be concluded: an interval takes %d rounds, and only %d finished.",
+			FewestRounds, len(r.Stock().Samples(CPU)))
+		return
 	}
+	called := *cmp.Or(names, &Names{Old: "stock Go", New: Presize})
+	r.Conclusion = conclusion(r.Presize().CPU, called)
+	if names != nil {
+		r.Conclusion += fmt.Sprintf(" The arm called stock is %s, and the one called presize is %s.",
+			names.Old, names.New)
+	}
+	for _, arm := range r.Arms {
+		if arm.Name == NameWith(Presize, arm.Env) && arm.LikeForLike != nil && arm.LikeForLike.CPU != nil {
+			text := fmt.Sprintf("With %v on both sides: %s", arm.Env, conclusion(arm.LikeForLike.CPU, called))
+			r.EnvConclusions = append(r.EnvConclusions, text)
+		}
+	}
+	r.judgeByControl()
+}
+
+func (r *Result) judgeByControl() {
 	r.Reliable = true
 	for _, c := range r.wholes() {
-		if control := c.Control().CPU; control.Verdict != NoDifference {
+		if control := c.Control().CPU; control != nil && control.Verdict != NoDifference {
 			r.Reliable = false
 			r.Warnings = append(r.Warnings, fmt.Sprintf(
 				"This run is unreliable: the control is stock's own binary, yet it took %.3f of its CPU time. "+

@@ -61,13 +61,13 @@ func TestAServerGoesOnUntilItCanTell(t *testing.T) {
 		outcomes := map[string]int{}
 		for range trials {
 			rounds := []round{noisyRound(random, cost, noise)}
-			for !cpu.isOver(rounds, each) {
+			for !cpu.isOver(rounds, threeArms, each) {
 				rounds = append(rounds, noisyRound(random, cost, noise))
 			}
 			if took := time.Duration(len(rounds)) * each; took > serverLimit {
 				t.Fatalf("the rounds took %v, want at most %v", took, serverLimit)
 			}
-			outcomes[metricOf(rounds, presizeArm, CPU).Outcome]++
+			outcomes[series{Together: rounds}.resultOf(threeArms, presizeArm).CPU.Outcome]++
 		}
 		if outcomes[want] < trials*9/10 {
 			t.Errorf("a cost of %v has the outcomes %v, want %q nine times in ten", cost, outcomes, want)

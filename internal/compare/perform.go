@@ -45,7 +45,7 @@ func (r *run) commands(arm Arm, args []string) (program, load command, address s
 	env := []string{"PORT=" + port, "ADDR=" + address, "PARAM=" + r.param}
 
 	program = command{name: arm.Name, dir: r.Dir, cpus: r.work, argv: []string{arm.Binary}}
-	program.env = append([]string{"PRESIZE=" + arm.Settings, "GOMAXPROCS=" + strconv.Itoa(r.CPUs)}, env...)
+	program.env = slices.Concat([]string{"PRESIZE=" + arm.Settings, "GOMAXPROCS=" + strconv.Itoa(r.CPUs)}, env, arm.Env)
 	for _, arg := range slices.Concat(arm.Args, args) {
 		program.argv = append(program.argv, fill.Replace(arg))
 	}

@@ -52,11 +52,11 @@ func roundsIn(span, each time.Duration) int {
 	return max(FewestRounds, int(span/max(each, time.Millisecond)))
 }
 
-func (p phase) isOver(done []round, each time.Duration) bool {
+func (p phase) isOver(done []round, arms []Arm, each time.Duration) bool {
 	switch {
 	case len(done) >= p.mostRounds(each):
 		return true
-	case p.rounds != 0 || !conclusive(done, p.watched):
+	case p.rounds != 0 || !conclusive(done, arms, p.watched):
 		return false
 	default:
 		return len(done) >= roundsIn(p.usual, each) || precise(done, p.watched)

@@ -12,10 +12,10 @@ const nearEnough = 0.03
 // recommend picks the leanest of the arms that are about the fastest. In a tie the
 // earlier arm wins, so presize's learnt sizes come before any fixed one.
 func (r *Result) recommend() {
-	gains := slices.DeleteFunc(slices.Clone(r.Arms[presizeArm:]), func(a ArmResult) bool {
-		return a.CPU.Verdict != Lower
-	})
-	if len(gains) == 0 && r.anyInconclusive() {
+	// An arm with variables differs in more than its settings.
+	swept := slices.DeleteFunc(slices.Clone(r.Arms[presizeArm:]), func(a ArmResult) bool { return len(a.Env) > 0 })
+	gains := slices.DeleteFunc(slices.Clone(swept), func(a ArmResult) bool { return a.CPU.Verdict != Lower })
+	if len(gains) == 0 && anyInconclusive(swept) {
 		r.Recommendation = "No setting has shown a gain, but not all have been ruled out: try more -rounds."
 		return
 	}
@@ -35,8 +35,8 @@ func (r *Result) recommend() {
 	r.Recommendation += ". No other setting is over 3 points faster, or as fast and over 3 points leaner."
 }
 
-func (r *Result) anyInconclusive() bool {
-	return slices.ContainsFunc(r.Arms[presizeArm:], func(a ArmResult) bool { return a.CPU.Outcome == Inconclusive })
+func anyInconclusive(arms []ArmResult) bool {
+	return slices.ContainsFunc(arms, func(a ArmResult) bool { return a.CPU.Outcome == Inconclusive })
 }
 
 // nearBest keeps the arms that are near the lowest in a quantity, or all if it was not measured.

@@ -8,7 +8,7 @@
 //
 // These words are used throughout:
 //
-//   - An arm is one binary with its settings.
+//   - An arm is one binary with its settings and variables.
 //   - A step is a fixed piece of work: the program, the load, or one benchmark.
 //   - A reading is what was measured of one arm on one step.
 //   - A round takes a reading of every arm. Ratios are taken within a round, never across.
@@ -49,6 +49,12 @@ type Result struct {
 	Confined   bool    `json:"confined"`   // to the same CPUs
 	CPUMethod  string  `json:"cpu_method"` // wall time is always measured in turn
 
+	// Partial is set if the comparison stopped early. All else is then of the rounds that finished.
+	Partial *Partial `json:"partial,omitempty"`
+
+	// Inherited are the collector's variables that every arm had, unless it set its own.
+	Inherited Env `json:"inherited_env,omitempty"`
+
 	// PerRequest says that CPU time is that of one request, and not of a whole run.
 	PerRequest bool `json:"per_request,omitempty"`
 
@@ -60,17 +66,11 @@ type Result struct {
 
 	Reliable       bool     `json:"reliable"`
 	Conclusion     string   `json:"conclusion"`
+	EnvConclusions []string `json:"env_conclusions,omitempty"` // one for each Env that both builds had
 	Recommendation string   `json:"recommendation,omitempty"`
 	Warnings       []string `json:"warnings,omitempty"`
 
 	Tuning *Tuning `json:"tuning,omitempty"`
-}
-
-// Tuning is the outcome of a search for settings, which package tune adds to its last Result.
-type Tuning struct {
-	Tried   []string `json:"tried,omitempty"`
-	Advice  string   `json:"advice"`
-	Command string   `json:"command,omitempty"` // to paste, unless nothing can be advised
 }
 
 // A Comparison is every arm on one piece of work.
@@ -98,14 +98,24 @@ func (c Comparison) Others() []ArmResult { return c.Arms[controlArm:] }
 
 // An ArmResult has a metric for each thing that could be measured.
 type ArmResult struct {
-	Name        string  `json:"name"`
-	CPU         *Metric `json:"cpu"`                   // seconds
-	Memory      *Metric `json:"memory,omitempty"`      // peak resident bytes
-	Allocations *Metric `json:"allocations,omitempty"` // per operation
-	Wall        *Metric `json:"wall,omitempty"`        // seconds
-	Throughput  *Metric `json:"throughput,omitempty"`  // operations a second
-	Latency     *Metric `json:"latency,omitempty"`     // seconds, on average
-	TailLatency *Metric `json:"latency_p99,omitempty"` // seconds
+	Name  string `json:"name"`
+	Build string `json:"build,omitempty"` // Stock or Presize
+	Env   Env    `json:"env,omitempty"`
+
+	CPU          *Metric `json:"cpu"`                     // seconds
+	Memory       *Metric `json:"memory,omitempty"`        // peak resident bytes
+	SteadyMemory *Metric `json:"steady_memory,omitempty"` // a server's resident bytes, late in the load
+	Allocations  *Metric `json:"allocations,omitempty"`   // per operation
+	Wall         *Metric `json:"wall,omitempty"`          // seconds
+	Throughput   *Metric `json:"throughput,omitempty"`    // operations a second
+	Latency      *Metric `json:"latency,omitempty"`       // seconds, on average
+	TailLatency  *Metric `json:"latency_p99,omitempty"`   // seconds
+
+	// LikeForLike has this arm's ratios to stock with the same Env, and that arm's name.
+	LikeForLike *ArmResult `json:"like_for_like,omitempty"`
+
+	// TooFew has the samples of each quantity that has too few for a metric, by its key in JSON.
+	TooFew map[string][]float64 `json:"too_few_samples,omitempty"`
 }
 
 // A Metric is a ratio to stock, with its confidence interval.
@@ -129,31 +139,3 @@ const (
 	Higher       = "higher"
 	NoDifference = "no detectable difference"
 )
-
-// A Quantity is one of an ArmResult's metrics.
-type Quantity int
-
-// The quantities. Those before Wall can be measured with the arms together.
-const (
-	CPU Quantity = iota
-	Memory
-	Allocations
-	Wall
-	Throughput
-	Latency
-	TailLatency
-	Quantities
-)
-
-func (q Quantity) String() string {
-	return [...]string{
-		"CPU time", "Peak memory", "Allocations", "Wall time", "Throughput", "Latency", "p99 latency",
-	}[q]
-}
-
-func (a *ArmResult) field(q Quantity) **Metric {
-	return [...]**Metric{&a.CPU, &a.Memory, &a.Allocations, &a.Wall, &a.Throughput, &a.Latency, &a.TailLatency}[q]
-}
-
-// Metric returns one metric, or nil if it was not measured.
-func (a *ArmResult) Metric(q Quantity) *Metric { return *a.field(q) }

@@ -23,10 +23,13 @@ func (r *run) runServer(ctx context.Context, arm Arm, args []string, ready *barr
 	ready.pass()
 
 	var loaded reading
+	var steady float64
 	var output string
 	var loadErr error
 	if err == nil {
+		steadyMemory := watchSteadyMemory(server.pid)
 		loaded, output, loadErr = r.runToEnd(ctx, load)
+		steady = steadyMemory()
 		if server.hasEnded() {
 			err = fmt.Errorf("ended under load: %w", server.status())
 		}
@@ -38,7 +41,7 @@ func (r *run) runServer(ctx context.Context, arm Arm, args []string, ready *barr
 	if err != nil || loadErr != nil {
 		return reading{}, cmp.Or(err, loadErr)
 	}
-	served[Wall] = loaded[Wall]
+	served[Wall], served[SteadyMemory] = loaded[Wall], steady
 	if err := served.addLoad(output); err != nil {
 		return reading{}, load.failure(err, output)
 	}

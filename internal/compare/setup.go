@@ -7,6 +7,7 @@ type Arm struct {
 	Name     string
 	Binary   string
 	Settings string   // for PRESIZE
+	Env      Env      // on top of this process's
 	Args     []string // before the setup's
 }
 
@@ -39,8 +40,11 @@ type Setup struct {
 	// Names are what the conclusion calls the binaries, if they are not stock's and presize's.
 	Names *Names
 
-	// Progress, if set, is told what is being done and about how long is left.
+	// Progress, if set, is told what is being done and about how long is left, or zero if that is unknown.
 	Progress func(doing string, left time.Duration)
+
+	// Sequel, if set, is what the caller may run next, on the same work. It counts in the time left.
+	Sequel *Setup
 }
 
 // Names are those of two binaries that the user has built.
@@ -57,4 +61,20 @@ func (s *Setup) AddSettings(settings string) {
 	arm := *s.Presize()
 	arm.Name, arm.Settings = settings, settings
 	s.Arms = append(s.Arms, arm)
+}
+
+// AddEnv adds two arms that have some variables: one of stock's binary, and one of presize's.
+func (s *Setup) AddEnv(env Env) {
+	for _, arm := range []Arm{*s.Stock(), *s.Presize()} {
+		arm.Name, arm.Env = NameWith(arm.Name, env), env
+		s.Arms = append(s.Arms, arm)
+	}
+}
+
+// NameWith returns the name of an arm once it has some variables, such as "stock GOGC=400".
+func NameWith(name string, env Env) string {
+	if len(env) == 0 {
+		return name
+	}
+	return name + " " + env.String()
 }

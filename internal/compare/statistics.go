@@ -11,12 +11,7 @@ const (
 	// FewestRounds is the least that gives a median an interval of that confidence.
 	FewestRounds = 6
 
-	// Any change to a binary moves its code across cache lines, which alone changes
-	// its speed by a percent or two, the same way in every round. No number of
-	// rounds averages that out, so every interval but a count's allows for it.
-	layoutAllowance = 0.024
-
-	// Rounds stop once chance alone leaves 1.2% to each side, which is half of that.
+	// Rounds stop once chance alone leaves 1.2% to each side, which is half of layoutAllowance.
 	littleChance = 0.012
 )
 
@@ -27,18 +22,6 @@ func ratiosOf(rounds []round, arm int, q Quantity) (ratios, samples []float64) {
 		}
 	}
 	return ratios, samples
-}
-
-func metricOf(rounds []round, arm int, q Quantity) *Metric {
-	ratios, samples := ratiosOf(rounds, arm, q)
-	if len(ratios) < FewestRounds {
-		return nil
-	}
-	allowance := layoutAllowance
-	if arm == stockArm || q == Allocations {
-		allowance = 0
-	}
-	return newMetric(ratios, samples, allowance)
 }
 
 func newMetric(ratios, samples []float64, allowance float64) *Metric {
@@ -57,15 +40,22 @@ func newMetric(ratios, samples []float64, allowance float64) *Metric {
 	return m
 }
 
-// Against returns an arm's ratio to another arm of the same binary, round by round. They
-// share their code's layout, so nothing is allowed for that. Both must have the quantity.
+// Against returns an arm's ratio to another arm, round by round. It returns nil unless
+// both have the quantity in as many rounds.
 func (a *ArmResult) Against(base *ArmResult, q Quantity) *Metric {
-	samples, bases := a.Metric(q).Samples, base.Metric(q).Samples
-	ratios := make([]float64, min(len(samples), len(bases)))
-	for i := range ratios {
-		ratios[i] = samples[i] / bases[i]
+	own, bases := a.Metric(q), base.Metric(q)
+	if own == nil || bases == nil || len(own.Samples) != len(bases.Samples) {
+		return nil
 	}
-	return newMetric(ratios, samples, 0)
+	ratios := make([]float64, len(own.Samples))
+	for i := range ratios {
+		ratios[i] = own.Samples[i] / bases.Samples[i]
+	}
+	kin := otherBinary
+	if a.Build == base.Build {
+		kin = sameBinary
+	}
+	return newMetric(ratios, own.Samples, kin.allowance(q))
 }
 
 // precise reports whether more rounds would add little.
@@ -85,14 +75,14 @@ func precise(rounds []round, q Quantity) bool {
 }
 
 // conclusive reports whether every arm under test has an outcome that rounds may stop at.
-func conclusive(rounds []round, q Quantity) bool {
-	for arm := presizeArm; arm < len(rounds[0]); arm++ {
+func conclusive(rounds []round, arms []Arm, q Quantity) bool {
+	for arm := presizeArm; arm < len(arms); arm++ {
 		ratios, _ := ratiosOf(rounds, arm, q)
 		if len(ratios) < FewestRounds {
 			continue // it can't be measured yet, or at all
 		}
 		s := spreadOf(ratios)
-		switch outcomeOf(s.interval(layoutAllowance)) {
+		switch outcomeOf(s.interval(kinshipToStock(arms, arm).allowance(q))) {
 		case Inconclusive:
 			return false
 		case Same:
@@ -104,23 +94,4 @@ func conclusive(rounds []round, q Quantity) bool {
 		}
 	}
 	return true
-}
-
-// A series is the rounds of one piece of work, by method.
-type series map[string][]round
-
-func (s series) compare(name string, arms []Arm) Comparison {
-	c := Comparison{Name: name}
-	for i, arm := range arms {
-		result := ArmResult{Name: arm.Name}
-		for q := range Quantities {
-			rounds := s[InTurn]
-			if q < Wall && len(s[Together]) > 0 {
-				rounds = s[Together]
-			}
-			*result.field(q) = metricOf(rounds, i, q)
-		}
-		c.Arms = append(c.Arms, result)
-	}
-	return c
 }

@@ -105,9 +105,15 @@ func watchMemory(pid int) func(*os.ProcessState) float64 {
 	}
 }
 
-func peakOf(pid string) (bytes float64) {
+func peakOf(pid string) float64 { return statusBytes(pid, "VmHWM:") }
+
+func residentMemory(pid int) float64 { return statusBytes(strconv.Itoa(pid), "VmRSS:") }
+
+// statusBytes reads one of the sizes that the kernel gives for a process.
+func statusBytes(pid, label string) float64 {
 	status, _ := os.ReadFile("/proc/" + pid + "/status")
-	_, rest, _ := strings.Cut(string(status), "VmHWM:")
-	_, _ = fmt.Sscan(rest, &bytes) // a process that has ended has no such line
-	return bytes * 1024
+	_, rest, _ := strings.Cut(string(status), label)
+	var kibibytes float64
+	_, _ = fmt.Sscan(rest, &kibibytes) // a process that has ended has no such line
+	return kibibytes * 1024
 }

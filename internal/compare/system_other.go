@@ -16,3 +16,5 @@ func startOn(_ cpuSet, cmd *exec.Cmd) error { return cmd.Start() }
 func watchMemory(int) func(*os.ProcessState) float64 {
 	return func(*os.ProcessState) float64 { return 0 }
 }
+
+func residentMemory(int) float64 { return 0 }

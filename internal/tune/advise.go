@@ -2,84 +2,139 @@ package tune
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 
 	"github.com/presize-dev/presize/internal/bytesize"
 	"github.com/presize-dev/presize/internal/compare"
 )
 
-// advise turns a confirmation into advice. winner is the name of its last arm, or "".
-func advise(r *compare.Result, winner, base string) *compare.Tuning {
-	defaults := r.Presize()
+// An adviser puts the choices of a confirmation into words and commands.
+type adviser struct {
+	trial
+	user      Options
+	inherited compare.Env
+}
+
+// advise turns a confirmation into advice. Where that is not the defaults, it also replaces the conclusion.
+func advise(r *compare.Result, finalists []option, user Options) *compare.Tuning {
 	switch {
+	case r.Partial != nil && r.Partial.Reason == compare.Failed:
+		return &compare.Tuning{Advice: "No setting can be advised, since a run failed."}
 	case !r.Reliable:
 		return &compare.Tuning{Advice: "No setting can be advised, since the run is unreliable."}
-	case winner != "" && isConfirmed(r.Arm(winner), defaults):
-		return adviseWinner(r, winner, base)
-	case defaults.CPU.Outcome == compare.Lower:
-		return &compare.Tuning{
-			Advice:  "Keep the defaults: no other setting was shown to do better. They " + effect(r, defaults) + ".",
-			Command: command(base, "build"),
-		}
-	case slices.ContainsFunc(r.Arms, func(a compare.ArmResult) bool { return couldGain(&a) }):
-		return &compare.Tuning{Advice: "No setting can be advised, since the result is inconclusive. Try more -rounds."}
+	}
+	a := adviser{trial{Comparison: r.Comparison, options: finalists}, user, r.Inherited}
+	lean, roomy := a.choices()
+	if cpu := a.arm(lean.best).CPU; !lean.best.isStock && !lean.best.isPlain() && cpu.Outcome == compare.Lower {
+		r.Conclusion = fmt.Sprintf("With %s, presize uses %.0f%% less CPU time than stock Go.",
+			changes(lean.best), 100-100*cpu.Ratio)
+	}
+
+	first := a.explain(lean, "At stock's memory")
+	second := compare.Choice{Advice: "With more memory, nothing was shown to save more CPU time."}
+	if roomy != nil {
+		second = a.explain(*roomy, "With more memory")
+	}
+	first.Memory, second.Memory = compare.StocksMemory, compare.MoreMemory
+	return &compare.Tuning{Advice: first.Advice, Command: first.Command, Choices: []compare.Choice{first, second}}
+}
+
+func (a adviser) explain(c choice, opening string) compare.Choice {
+	if c.inDoubt && c.best.isPlain() {
+		return compare.Choice{Advice: opening + ", nothing can be advised: the result is inconclusive. Try more -rounds."}
+	}
+	env := c.best.env.Over(a.inherited)
+	sentences := []string{opening + ", " + a.whatToUse(c.best), a.otherBuild(c)}
+	if needsShake(c.best) {
+		sentences = append(sentences, "A program can see slices=1, so build with it only if your tests pass under shake.")
+	}
+	if len(env) > 0 {
+		sentences = append(sentences, "Set the variables where the program runs.")
+	}
+	return compare.Choice{
+		Advice:    strings.Join(sentences, " "),
+		Arm:       c.best.name(),
+		BestStock: c.bestStock.name(),
+		Command:   a.command(c.best),
+		Env:       env,
+	}
+}
+
+func (a adviser) whatToUse(o option) string {
+	switch {
+	case o.isStock && o.isPlain():
+		return "keep stock Go as it is."
+	case o.isStock:
+		return fmt.Sprintf("use stock Go with %s. It takes %s.", changes(o), a.cost(o))
+	case o.isPlain() && a.user.Base != "":
+		return fmt.Sprintf("use presize with the settings that you have. It takes %s.", a.cost(o))
+	case o.isPlain():
+		return fmt.Sprintf("use presize with its defaults. It takes %s.", a.cost(o))
 	default:
-		return &compare.Tuning{
-			Advice:  "presize doesn't help this program: no setting saves a detectable amount of CPU time.",
-			Command: "go build",
-		}
+		return fmt.Sprintf("use presize with %s. It takes %s.", changes(o), a.cost(o))
 	}
 }
 
-// isConfirmed reports whether the winner beats both stock and the defaults, beyond chance.
-func isConfirmed(winner, defaults *compare.ArmResult) bool {
-	gain := winner.Against(defaults, compare.CPU)
-	return winner.CPU.Outcome == compare.Lower && gain.Outcome == compare.Lower && gain.Ratio <= 1-leastGain
-}
-
-// couldGain reports whether an arm that is not advised has yet to be ruled out.
-func couldGain(a *compare.ArmResult) bool {
-	return a.Name != compare.Control && (a.CPU.Outcome == compare.Inconclusive || a.CPU.Outcome == compare.Lower)
-}
-
-// adviseWinner also replaces the conclusion, which was on the defaults.
-func adviseWinner(r *compare.Result, winner, base string) *compare.Tuning {
-	r.Conclusion = fmt.Sprintf("With %s, presize uses %.0f%% less CPU time than stock Go.",
-		winner, 100-100*r.Arm(winner).CPU.Ratio)
-	settings := join(base, winner)
-	t := &compare.Tuning{
-		Advice:  fmt.Sprintf("Use the settings %s. They %s.", winner, effect(r, r.Arm(winner))),
-		Command: command(settings, "build"),
+// otherBuild says how the build that was not chosen does in the same memory.
+func (a adviser) otherBuild(c choice) string {
+	switch {
+	case c.inDoubt:
+		return "Whether presize would add to that is inconclusive."
+	case c.best.isStock:
+		return "presize doesn't help this program there."
+	case c.bestStock.isPlain():
+		return "The best that stock Go can do there is to stay as it is."
+	default:
+		return fmt.Sprintf("The best that stock Go can do there is %s, which takes %s.",
+			changes(c.bestStock), a.cost(c.bestStock))
 	}
-	if slices.Contains(strings.Split(winner, ","), learnSlices) {
-		t.Advice += " A program can see slices=1, so build with it only if your tests pass under shake."
-		t.Command = command("shake=1", "test ./...") + " && " + t.Command
-	}
-	return t
 }
 
-// effect says what an arm saves in CPU time and costs in memory, against stock.
-func effect(r *compare.Result, a *compare.ArmResult) string {
-	text := fmt.Sprintf("save %.0f%% of stock Go's CPU time (%.0f%% to %.0f%%)",
-		100-100*a.CPU.Ratio, 100-100*a.CPU.High, 100-100*a.CPU.Low)
-	if a.Memory == nil || r.Stock().Memory == nil {
+// changes names what an option adds to its build.
+func changes(o option) string {
+	return strings.Join(keep([]string{o.settings(), o.env.String()}, func(s string) bool { return s != "" }), " and ")
+}
+
+// cost says what an option takes, against stock.
+func (a adviser) cost(o option) string {
+	arm := a.arm(o)
+	text := fmt.Sprintf("%.2f of stock's CPU time (%.2f to %.2f)", arm.CPU.Ratio, arm.CPU.Low, arm.CPU.High)
+	if arm.Memory == nil {
 		return text
 	}
-	stock := r.Stock().Memory.Median
-	return text + fmt.Sprintf(", and take %s of peak memory against its %s",
-		bytesize.Format(int64(a.Memory.Ratio*stock)), bytesize.Format(int64(stock)))
+	peak := bytesize.Format(int64(arm.Memory.Ratio * a.Stock().Memory.Median))
+	return text + fmt.Sprintf(" and %.2f of its peak memory (%s)", arm.Memory.Ratio, peak)
 }
 
-var safeInShell = regexp.MustCompile(`^[\w=,./:-]+$`)
+func needsShake(o option) bool { return slices.Contains(strings.Split(o.growth, ","), learnSlices) }
 
-func command(settings, rest string) string {
+// command returns the line that builds an option. Its variables are not in that line,
+// where they would reach only the compiler.
+func (a adviser) command(o option) string {
+	var inFolder []string
+	if dir := a.user.Program.Dir; dir != "" {
+		inFolder = []string{"-C", dir}
+	}
+	line := func(tool []string, args ...string) string {
+		return shellquote.Join(slices.Concat(tool, inFolder, args)...)
+	}
+	target := slices.Concat(a.user.Program.Flags, a.user.Program.Packages)
+	if o.isStock {
+		return line([]string{"go", "build"}, target...)
+	}
+	build := line(presizeWith(join(a.user.Base, o.settings()), "build"), target...)
+	if needsShake(o) {
+		return line(presizeWith("shake=1", "test"), "./...") + " && " + build
+	}
+	return build
+}
+
+func presizeWith(settings, verb string) []string {
 	if settings == "" {
-		return "presize " + rest
+		return []string{"presize", verb}
 	}
-	if !safeInShell.MatchString(settings) {
-		settings = "'" + strings.ReplaceAll(settings, "'", `'\''`) + "'"
-	}
-	return "presize -set " + settings + " " + rest
+	return []string{"presize", "-set", settings, verb}
 }

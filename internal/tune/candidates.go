@@ -2,36 +2,106 @@ package tune
 
 import (
 	"fmt"
-	"math"
+	"slices"
+	"strconv"
 
 	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/growth"
 )
 
 const (
-	// A setting must save this much of the defaults' CPU time to be worth having. So a
-	// cost with a smaller share is not worth trying a setting for.
-	leastGain = 0.02
-
-	// A leaner setting is preferred unless it is slower by more than this.
-	nearEnough = 0.015
-
 	// The slices setting, which a program can see.
 	learnSlices = "slices=1"
+
+	// largerStacks lifts both limits of sizing at once, since a report doesn't say which of them was met.
+	largerStacks = "maxstack=2m,budget=256m"
 )
 
-// A group has candidates that do one job, so that at most one of them is of use. The
+// candidates are what a screening tries.
+type candidates struct {
+	envs   []compare.Env // each on both builds
+	heaps  []string
+	growth []group
+}
+
+// A group has settings that do one job, so that at most one of them is of use. The
 // one that may take the least memory is first.
 type group = []string
 
-// candidates returns the settings that could matter to a program. With no report, any could.
-func candidates(r *growth.Report) []group {
-	if r == nil {
-		return []group{heapSizes(0), {largerStacks}, {learnSlices}}
+// candidatesFor returns what could matter to a program. With no report, anything could.
+//
+// GOGC is tried whatever the report says. The report is of presize with the user's
+// settings, so it can't tell what stock Go would gain.
+func candidatesFor(r *growth.Report, inherited compare.Env, asked []compare.Env) candidates {
+	var live int64
+	if r != nil && r.Collector != nil {
+		live = r.Collector.LiveHeap
 	}
-	var groups []group
-	if r.Collector != nil && r.Collector.Share >= leastGain {
-		groups = append(groups, heapSizes(r.Collector.LiveHeap))
+	c := candidates{growth: growthSettings(r)}
+	if percent := gcPercent(inherited); percent >= 0 {
+		c.envs = higherPercents(percent, live)
+		if r == nil || r.Collector != nil && r.Collector.Share >= leastGain {
+			c.heaps = heapSizes(live)
+		}
+	}
+	for _, env := range asked {
+		if !slices.ContainsFunc(c.envs, env.Equal) {
+			c.envs = append(c.envs, env)
+		}
+	}
+	return c
+}
+
+// gcPercent returns the GOGC that the user runs with. As in the runtime, a negative one is off.
+func gcPercent(inherited compare.Env) int64 {
+	value, _ := inherited.Lookup("GOGC")
+	if value == "off" {
+		return -1
+	}
+	if percent, err := strconv.ParseInt(value, 10, 32); err == nil {
+		return percent
+	}
+	return 100
+}
+
+// higherPercents returns the values of GOGC to try above the current one.
+func higherPercents(current, live int64) (envs []compare.Env) {
+	const (
+		// Each doubling halves the collector's work, so three leave only an eighth of it.
+		doublings = 3
+
+		// Arms run at the same moment, so a large heap gets only the first doubling,
+		// lest they take all of the machine's memory.
+		mostHeadroom = 1 << 30
+
+		// Go's least heap goal is a gigabyte at this, and there is nothing left to gain.
+		highest = 25600
+	)
+	for percent := int64(100); len(envs) < doublings && percent <= highest; percent *= 2 {
+		if len(envs) > 0 && live/100*percent > mostHeadroom {
+			break
+		}
+		if percent > current {
+			envs = append(envs, compare.Env{fmt.Sprint("GOGC=", percent)})
+		}
+	}
+	return envs
+}
+
+// heapSizes leaves out those that add no headroom, since Go already allows as much as is live.
+// They run from twice Go's least goal to the most that a report would advise.
+func heapSizes(live int64) (sizes []string) {
+	for mib := int64(8); mib <= 64; mib *= 2 {
+		if mib<<20 > live {
+			sizes = append(sizes, fmt.Sprintf("heap=%dm", mib))
+		}
+	}
+	return sizes
+}
+
+func growthSettings(r *growth.Report) (groups []group) {
+	if r == nil {
+		return []group{{largerStacks}, {learnSlices}}
 	}
 	if r.Stacks.Share >= leastGain {
 		groups = append(groups, stackSettings(r))
@@ -41,20 +111,6 @@ func candidates(r *growth.Report) []group {
 	}
 	return groups
 }
-
-// heapSizes leaves out those that add no headroom, since Go already allows as much as is live.
-// They run from twice Go's least goal to the most that a report would advise.
-func heapSizes(live int64) (sizes group) {
-	for mib := int64(8); mib <= 64; mib *= 2 {
-		if mib<<20 > live {
-			sizes = append(sizes, fmt.Sprintf("heap=%dm", mib))
-		}
-	}
-	return sizes
-}
-
-// largerStacks lifts both limits of sizing at once, since a report doesn't say which of them was met.
-const largerStacks = "maxstack=2m,budget=256m"
 
 // stackSettings are for stacks that grow although sizing is on. Either sizing has met
 // its limits, or the costliest site is too unsteady to learn, and a minimum may serve it.
@@ -67,27 +123,25 @@ func stackSettings(r *growth.Report) group {
 	return settings
 }
 
-// pick joins the choice of each group. It returns "" if no candidate gains.
-func pick(screened compare.Comparison, groups []group) string {
-	var winners []string
-	for _, g := range groups {
-		winners = append(winners, pickOne(screened, g))
+// names lists the candidates for a reader.
+func (c candidates) names() (names []string) {
+	for _, env := range c.envs {
+		names = append(names, env.String())
 	}
-	return join(winners...)
+	return slices.Concat(names, c.heaps, slices.Concat(c.growth...))
 }
 
-// pickOne returns the first candidate that gains, and is about as fast as any.
-func pickOne(screened compare.Comparison, g group) string {
-	ratios := make([]float64, len(g))
-	best := math.Inf(1)
-	for i, name := range g {
-		ratios[i] = screened.Arm(name).Against(screened.Presize(), compare.CPU).Ratio
-		best = min(best, ratios[i])
+// options returns the two plain options, and then those of the candidates.
+func (c candidates) options() []option {
+	options := []option{plainStock, plainPresize}
+	for _, env := range c.envs {
+		options = append(options, option{isStock: true, env: env}, option{env: env})
 	}
-	for i, name := range g {
-		if ratios[i] <= min(best+nearEnough, 1-leastGain) {
-			return name
-		}
+	for _, heap := range c.heaps {
+		options = append(options, option{heap: heap})
 	}
-	return ""
+	for _, settings := range slices.Concat(c.growth...) {
+		options = append(options, option{growth: settings})
+	}
+	return options
 }

@@ -1,8 +1,10 @@
-// Package tune finds the settings that suit one program. It has three stages:
+// Package tune finds the build, the settings and the GOGC that suit one program. It has three stages:
 //
-//  1. A survey records one run, to see which settings could matter. Those are the candidates.
-//  2. A screening compares them all with the defaults. Those that gain make up the winner.
-//  3. A confirmation compares the winner with the defaults again.
+//  1. A survey records one run, to see which settings could matter. With some values of
+//     GOGC, those are the candidates.
+//  2. A screening compares them all. Those that lead are the finalists.
+//  3. A confirmation compares the finalists again, and makes two choices: one at stock's
+//     memory, and one with more. Either may be stock Go.
 //
 // The best of many arms looks better than it is, since it was picked partly for its
 // luck. So the advice and its figures come only from the fresh rounds of the last stage.
@@ -19,59 +21,80 @@ import (
 	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/fetch"
 	"github.com/presize-dev/presize/internal/gather"
+	"github.com/presize-dev/presize/internal/gocmd"
 	"github.com/presize-dev/presize/internal/growth"
 )
 
 // Options are what tuning needs besides a setup.
 type Options struct {
-	Dir  string // a folder to work in
-	Base string // the user's own settings, which the advice keeps
-}
-
-// Run tunes a setup of the first three arms. The result is that of the confirmation.
-func Run(ctx context.Context, setup compare.Setup, options Options) (*compare.Result, error) {
-	report, err := survey(ctx, stage(setup, "survey"), options.Dir)
-	if err != nil {
-		return nil, err
-	}
-	groups := candidates(report)
-	tried := slices.Concat(groups...)
-
-	var winner string
-	if len(tried) > 0 {
-		screening := stage(setup, "screening", tried...)
-		screening.CPUOnly = true
-		screening.Rounds = max(setup.Rounds, screeningRounds)
-		screened, err := compare.Run(ctx, screening)
-		if err != nil {
-			return nil, err
-		}
-		winner = pick(screened.Comparison, groups)
-	}
-
-	confirmation := stage(setup, "confirmation")
-	if winner != "" {
-		confirmation = stage(setup, "confirmation", winner)
-	}
-	result, err := compare.Run(ctx, confirmation)
-	if err != nil {
-		return nil, err
-	}
-	result.Tuning = advise(result, winner, options.Base)
-	result.Tuning.Tried = tried
-	return result, nil
+	Dir     string        // a folder to work in
+	Base    string        // the user's own settings, which the advice keeps
+	Envs    []compare.Env // the user's own candidates
+	Program gocmd.Program // what the advice builds, if that is known
 }
 
 // A screening needs only medians, and a mistake in it can't become advice.
 const screeningRounds = compare.FewestRounds
 
-// stage returns a setup with an arm for each of some settings, on top of the presize arm's own.
-func stage(setup compare.Setup, name string, settings ...string) compare.Setup {
+// Run tunes a setup of the first three arms. The result is that of the confirmation.
+//
+// As with compare.Run, an error may come with a partial result. That is the screening's,
+// unless the confirmation had rounds enough for ratios.
+func Run(ctx context.Context, setup compare.Setup, user Options) (*compare.Result, error) {
+	report, err := survey(ctx, stage(setup, "survey", nil), user.Dir)
+	if err != nil {
+		return nil, err
+	}
+	tried := candidatesFor(report, compare.InheritedEnv(), user.Envs)
+	return search(ctx, setup, tried, user, compare.Run)
+}
+
+// A runner carries out a setup, as compare.Run does.
+type runner func(context.Context, compare.Setup) (*compare.Result, error)
+
+// search is the screening and the confirmation.
+func search(
+	ctx context.Context, setup compare.Setup, tried candidates, user Options, run runner,
+) (*compare.Result, error) {
+	options := tried.options()
+	screening := stage(setup, "screening", options)
+	screening.CPUOnly = true
+	screening.Rounds = max(setup.Rounds, screeningRounds)
+	// The finalists are not known yet, so the time left allows for as many arms again.
+	screening.Sequel = new(stage(setup, "confirmation", options))
+	screened, err := run(ctx, screening)
+	if screened == nil {
+		return nil, err
+	}
+	points := trial{Comparison: screened.Comparison, options: options, byMedians: true}.points()
+	screened.Tuning = &compare.Tuning{
+		Tried:  tried.names(),
+		Advice: "No setting can be advised, since nothing was confirmed. These figures are from the screening.",
+		Points: points,
+	}
+	if err != nil {
+		return screened, err
+	}
+
+	options = finalists(screened.Comparison, tried, user.Envs)
+	confirmed, err := run(ctx, stage(setup, "confirmation", options))
+	if confirmed == nil || !confirmed.Rated() {
+		screened.Partial = compare.PartialFor(ctx, err)
+		return screened, err
+	}
+	confirmed.Tuning = advise(confirmed, options, user)
+	confirmed.Tuning.Tried = tried.names()
+	confirmed.Tuning.Points = refreshed(points, trial{Comparison: confirmed.Comparison, options: options}.points())
+	return confirmed, err
+}
+
+// stage returns a setup that has an arm for each of some options.
+func stage(setup compare.Setup, name string, options []option) compare.Setup {
 	setup.Arms = slices.Clone(setup.Arms)
-	for _, more := range settings {
-		arm := *setup.Presize()
-		arm.Name, arm.Settings = more, join(arm.Settings, more)
-		setup.Arms = append(setup.Arms, arm)
+	for _, o := range options {
+		if !o.isPlain() {
+			setup.Arms = append(setup.Arms, o.arm(&setup))
+		}
 	}
 	if progress := setup.Progress; progress != nil {
 		setup.Progress = func(doing string, left time.Duration) { progress(name+": "+doing, left) }
@@ -95,8 +118,4 @@ func survey(ctx context.Context, setup compare.Setup, workDir string) (*growth.R
 		return nil, err
 	}
 	return (&gather.Reader{Progress: io.Discard}).Read(paths)
-}
-
-func join(settings ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(settings), func(s string) bool { return s == "" }), ",")
 }

@@ -1,8 +1,8 @@
 package tune
 
 import (
-	"math"
-	"math/rand/v2"
+	"context"
+	"errors"
 	"os/exec"
 	"slices"
 	"strings"
@@ -10,47 +10,7 @@ import (
 	"time"
 
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/growth"
-	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
-
-func TestCandidatesFollowTheSurvey(t *testing.T) {
-	costly := growth.Cost{Share: 0.1}
-	needs := func(size int64) []*growth.Finding {
-		return []*growth.Finding{{Kind: growth.Stack, Goroutines: &growth.Goroutines{Needed: size}}}
-	}
-	for _, c := range []struct {
-		report *growth.Report
-		want   string
-	}{
-		{nil, "heap=8m heap=16m heap=32m heap=64m maxstack=2m,budget=256m slices=1"},
-		{&growth.Report{Collector: &growth.Collector{Share: 0.005}, Maps: costly}, ""},
-		{&growth.Report{Collector: &growth.Collector{Share: 0.2, LiveHeap: 20 << 20}}, "heap=32m heap=64m"},
-		{&growth.Report{Collector: &growth.Collector{Share: 0.2, LiveHeap: 1 << 30}, Slices: costly}, "slices=1"},
-		{&growth.Report{Stacks: costly, Findings: needs(16 << 10)}, "maxstack=2m,budget=256m minstack=16k"},
-		{&growth.Report{Stacks: costly, Findings: needs(1 << 20)}, "maxstack=2m,budget=256m"},
-	} {
-		tried := slices.Concat(candidates(c.report)...)
-		if got := strings.Join(tried, " "); got != c.want {
-			t.Errorf("got the candidates %q, want %q", got, c.want)
-		}
-		if _, mistake := settings.Parse(settings.Defaults(), join(tried...)); mistake != "" {
-			t.Errorf("%q: %s", tried, mistake)
-		}
-	}
-}
-
-func TestAWinnerTakesOverTheConclusion(t *testing.T) {
-	m := machine{rand.New(rand.NewPCG(1, 0)), 0, map[string]float64{"presize": 1, "heap=16m": 0.6}}
-	r := m.compare("heap=16m")
-	advice := advise(r, "heap=16m", "").Advice
-	if want := "With heap=16m, presize uses 40% less CPU time than stock Go."; r.Conclusion != want {
-		t.Errorf("got the conclusion %q, want %q", r.Conclusion, want)
-	}
-	if want := "Use the settings heap=16m. They save 40% of stock Go's CPU time (40% to 40%)."; advice != want {
-		t.Errorf("got the advice %q, want %q", advice, want)
-	}
-}
 
 // The program here leaves a stored recording, so that its figures are fixed.
 func TestTheSurveyReadsWhatTheProgramRecorded(t *testing.T) {
@@ -69,96 +29,54 @@ func TestTheSurveyReadsWhatTheProgramRecorded(t *testing.T) {
 	}
 }
 
-// A machine simulates comparisons of a program.
-type machine struct {
-	random *rand.Rand
-	noise  float64
-	costs  map[string]float64 // by the name of an arm; any other costs what the defaults do
-}
-
-func (m machine) compare(settings ...string) *compare.Result {
-	r := &compare.Result{Reliable: true}
-	for _, name := range append([]string{compare.Stock, compare.Control, compare.Presize}, settings...) {
-		cost, known := m.costs[name]
-		if name == compare.Stock || name == compare.Control {
-			cost = 1
-		} else if !known {
-			cost = m.costs[compare.Presize]
-		}
-		arm := compare.ArmResult{Name: name, CPU: new(compare.Metric)}
-		for range compare.FewestRounds {
-			arm.CPU.Samples = append(arm.CPU.Samples, cost*math.Exp(m.noise*m.random.NormFloat64()))
-		}
-		r.Arms = append(r.Arms, arm)
-	}
-	for i := range r.Arms {
-		r.Arms[i].CPU = r.Arms[i].Against(r.Stock(), compare.CPU)
-	}
-	return r
-}
-
-func (m machine) tune(base string) *compare.Tuning {
-	groups := candidates(nil)
-	winner := pick(m.compare(slices.Concat(groups...)...).Comparison, groups)
-	if winner == "" {
-		return advise(m.compare(), "", base)
-	}
-	return advise(m.compare(winner), winner, base)
-}
-
-func TestAdvice(t *testing.T) {
-	type costs = map[string]float64
+func TestTuningThatStopsKeepsWhatItHas(t *testing.T) {
+	errStopped := errors.New("stopped")
 	for _, c := range []struct {
-		costs                 costs
-		base, advice, command string
+		name, reason string
+		rounds       int // of the confirmation
+		advice       string
 	}{
-		{costs{"presize": 1}, "", "presize doesn't help this program", "go build"},
-		{costs{"presize": 1.1}, "", "presize doesn't help this program", "go build"},
-		{costs{"presize": 0.9, "heap=64m": 0.89}, "", "Keep the defaults", "presize build"},
-		{costs{"presize": 0.9}, "record=it's", "save 10%", `presize -set 'record=it'\''s' build`},
-		{
-			costs{"presize": 1, "heap=8m": 0.9, "heap=16m": 0.81, "heap=32m": 0.8, "heap=64m": 0.8},
-			"maps=0", "save 19%", "presize -set maps=0,heap=16m build",
-		},
-		{
-			costs{"presize": 1, "heap=8m": 0.9, "slices=1": 0.9, "heap=8m,slices=1": 0.8},
-			"", "only if your tests pass under shake",
-			"presize -set shake=1 test ./... && presize -set heap=8m,slices=1 build",
-		},
+		{"before a round", compare.Failed, 0, "These figures are from the screening"},
+		{"with too few rounds", compare.Failed, 2, "These figures are from the screening"},
+		{"at a failure", compare.Failed, 6, "since a run failed"},
+		{"at the time limit", compare.OutOfTime, 6, "use presize with its defaults"},
 	} {
-		got := machine{rand.New(rand.NewPCG(1, 0)), 0, c.costs}.tune(c.base)
-		if !strings.Contains(got.Advice, c.advice) {
-			t.Errorf("%v: got the advice %q, want %q", c.costs, got.Advice, c.advice)
+		m := newMachine(costs{"presize": {0.8, 1}})
+		run := func(ctx context.Context, setup compare.Setup) (*compare.Result, error) {
+			r, _ := m.run(ctx, setup)
+			switch {
+			case setup.Sequel != nil:
+				return r, nil
+			case c.rounds == 0:
+				return nil, errStopped
+			case c.rounds < compare.FewestRounds:
+				r.Stock().CPU = nil
+			}
+			r.Partial = &compare.Partial{Reason: c.reason}
+			return r, errStopped
 		}
-		if got.Command != c.command {
-			t.Errorf("%v: got the command %q, want %q", c.costs, got.Command, c.command)
+		r, err := search(t.Context(), firstArms(), candidatesFor(nil, nil, nil), Options{}, run)
+		if !errors.Is(err, errStopped) || r.Partial == nil || r.Partial.Reason != c.reason {
+			t.Errorf("%s: got the error %v and the mark %+v", c.name, err, r.Partial)
+		}
+		if !r.Rated() || len(r.Tuning.Points) == 0 || !strings.Contains(r.Tuning.Advice, c.advice) {
+			t.Errorf("%s: got %+v, want figures and the advice %q", c.name, r.Tuning, c.advice)
 		}
 	}
 }
 
-// With this much noise, the screening picks a useless setting in most trials.
-func TestNoiseDoesNotPickASetting(t *testing.T) {
-	const trials = 400
-	m := machine{rand.New(rand.NewPCG(1, 0)), 0.05, map[string]float64{"presize": 0.7}}
-	advised := 0
-	for range trials {
-		if strings.Contains(m.tune("").Command, "-set") {
-			advised++
+func TestEveryOptionIsOnePoint(t *testing.T) {
+	r := newMachine(costs{"presize": {0.8, 1}, "GOGC=400": {0.9, 2}}).tune(t, Options{})
+	var confirmed []string
+	for _, p := range r.Tuning.Points {
+		if p.Confirmed {
+			confirmed = append(confirmed, p.Arm)
 		}
 	}
-	if advised > trials/40 {
-		t.Errorf("a useless setting is advised in %d of %d trials, want at most 2.5%%", advised, trials)
+	if want := []string{"stock", "presize", "stock GOGC=400", "presize GOGC=400"}; !slices.Equal(confirmed, want) {
+		t.Errorf("the confirmed points are %q, want %q", confirmed, want)
 	}
-}
-
-func TestNothingIsAdvisedOnDoubtfulFigures(t *testing.T) {
-	m := machine{rand.New(rand.NewPCG(1, 0)), 0, map[string]float64{"presize": 0.5}}
-	unreliable := m.compare()
-	unreliable.Reliable = false
-	m.noise, m.costs[compare.Presize] = 0.3, 1
-	for want, result := range map[string]*compare.Result{"unreliable": unreliable, "inconclusive": m.compare()} {
-		if got := advise(result, "", ""); got.Command != "" || !strings.Contains(got.Advice, want) {
-			t.Errorf("got %+v, want no command and the word %q", got, want)
-		}
+	if got, want := len(r.Tuning.Points), len(candidatesFor(nil, nil, nil).options()); got != want {
+		t.Errorf("got %d points, want %d", got, want)
 	}
 }

@@ -1,0 +1,63 @@
+package tune
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/presize-dev/presize/internal/compare"
+	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
+)
+
+func collecting(live int64) *growth.Collector { return &growth.Collector{Share: 0.2, LiveHeap: live} }
+
+func TestSettingsFollowTheSurvey(t *testing.T) {
+	costly := growth.Cost{Share: 0.1}
+	needs := func(size int64) []*growth.Finding {
+		return []*growth.Finding{{Kind: growth.Stack, Goroutines: &growth.Goroutines{Needed: size}}}
+	}
+	for _, c := range []struct {
+		report *growth.Report
+		want   string
+	}{
+		{nil, "heap=8m heap=16m heap=32m heap=64m maxstack=2m,budget=256m slices=1"},
+		{&growth.Report{Collector: &growth.Collector{Share: 0.005}, Maps: costly}, ""},
+		{&growth.Report{Collector: collecting(20 << 20)}, "heap=32m heap=64m"},
+		{&growth.Report{Collector: collecting(1 << 30), Slices: costly}, "slices=1"},
+		{&growth.Report{Stacks: costly, Findings: needs(16 << 10)}, "maxstack=2m,budget=256m minstack=16k"},
+		{&growth.Report{Stacks: costly, Findings: needs(1 << 20)}, "maxstack=2m,budget=256m"},
+	} {
+		found := candidatesFor(c.report, nil, nil)
+		tried := slices.Concat(found.heaps, slices.Concat(found.growth...))
+		if got := strings.Join(tried, " "); got != c.want {
+			t.Errorf("got the settings %q, want %q", got, c.want)
+		}
+		if _, mistake := settings.Parse(settings.Defaults(), join(tried...)); mistake != "" {
+			t.Errorf("%q: %s", tried, mistake)
+		}
+	}
+}
+
+func TestGOGCStartsFromTheUsersOwn(t *testing.T) {
+	for _, c := range []struct {
+		inherited compare.Env
+		live      int64
+		asked     []compare.Env
+		want      string
+	}{
+		{nil, 100 << 20, nil, "GOGC=200; GOGC=400; GOGC=800"},
+		{nil, 200 << 20, nil, "GOGC=200; GOGC=400"},
+		{nil, 4 << 30, nil, "GOGC=200"},
+		{compare.Env{"GOGC=0"}, 100 << 20, nil, "GOGC=100; GOGC=200; GOGC=400"},
+		{compare.Env{"GOGC=400"}, 32 << 20, nil, "GOGC=800; GOGC=1600; GOGC=3200; heap=64m"},
+		{compare.Env{"GOGC=1000000"}, 100 << 20, nil, ""},
+		{compare.Env{"GOGC=off", "GOMEMLIMIT=1GiB"}, 1 << 20, nil, ""},
+		{nil, 4 << 30, []compare.Env{{"GOGC=200"}, {"GOGC=off", "A=b"}}, "GOGC=200; GOGC=off A=b"},
+	} {
+		tried := candidatesFor(&growth.Report{Collector: collecting(c.live)}, c.inherited, c.asked)
+		if got := strings.Join(tried.names(), "; "); got != c.want {
+			t.Errorf("with %q and %d bytes live, it tries %q, want %q", c.inherited, c.live, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package tune
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/compare"
+)
+
+// An option is one way to build and run the program. The zero option is presize as the user has it.
+type option struct {
+	isStock bool
+	env     compare.Env
+	heap    string // a setting, which does GOGC's job
+	growth  string // settings for stacks and slices, which go with any GOGC or heap
+}
+
+// Every comparison has these two, in its first arms.
+var (
+	plainStock   = option{isStock: true}
+	plainPresize = option{}
+)
+
+func (o option) settings() string { return join(o.heap, o.growth) }
+
+// name returns that of the option's arm.
+func (o option) name() string {
+	if o.isStock {
+		return compare.NameWith(compare.Stock, o.env)
+	}
+	return compare.NameWith(cmp.Or(o.settings(), compare.Presize), o.env)
+}
+
+func (o option) isPlain() bool { return len(o.env) == 0 && o.settings() == "" }
+
+// arm returns the option's arm, on top of a setup's own settings.
+func (o option) arm(setup *compare.Setup) compare.Arm {
+	arm := *setup.Presize()
+	if o.isStock {
+		arm = *setup.Stock()
+	}
+	arm.Name, arm.Settings, arm.Env = o.name(), join(arm.Settings, o.settings()), o.env
+	return arm
+}
+
+func join(settings ...string) string {
+	return strings.Join(keep(settings, func(s string) bool { return s != "" }), ",")
+}
+
+// keep returns the items that pass a test, and leaves the list as it is.
+func keep[T any](list []T, passes func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !passes(item) })
+}
