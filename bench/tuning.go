@@ -2,12 +2,13 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/tune"
 )
 
-// printTuning checks that compare -tune finds heap, for a program that plainly gains by it.
+// printTuning checks that compare -tune spends memory, for a program that plainly gains by that.
 func printTuning(b *builder) error {
 	bin, err := b.build("churn")
 	if err != nil {
@@ -19,9 +20,13 @@ func printTuning(b *builder) error {
 	if err != nil {
 		return err
 	}
-	last := result.Arms[len(result.Arms)-1]
-	fmt.Print("\n| `compare -tune` on | Advises | CPU time | Same binary |\n|---|---|---|---|\n")
-	fmt.Printf("| A small heap that is marked over and over | `%s` | %s | %s |\n",
-		result.Tuning.Command, withInterval(last), ratio(*result.Control()))
+	fmt.Print("\n| On a small heap that is marked over and over | `compare -tune` advises | CPU time | Same binary |\n")
+	fmt.Println("|---|---|---|---|")
+	for _, choice := range result.Tuning.Choices {
+		if choice.Arm != "" {
+			fmt.Printf("| Memory: %s | `%s` | %s | %s |\n", choice.Memory,
+				strings.Join(choice.Lines(), "; "), withInterval(*result.Arm(choice.Arm)), ratio(*result.Control()))
+		}
+	}
 	return nil
 }

@@ -113,4 +113,8 @@ func TestRepeats(t *testing.T) {
 	}
 }
 
-func TestVersion1KeepsEveryField(t *testing.T) { e2e.CheckStored[Result](t, "testdata/v1.json") }
+func TestVersion1KeepsEveryField(t *testing.T) {
+	for _, sample := range []string{"v1.json", "v1-tuned.json", "v1-partial.json"} {
+		e2e.CheckStored[Result](t, "testdata/"+sample)
+	}
+}
