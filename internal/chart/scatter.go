@@ -51,10 +51,10 @@ func (s *Scatter) SVG() string {
 	}
 	p := &plot{x: linearAxis(xs), y: linearAxis(ys)}
 	p.drawAxes(s.XTitle, s.YTitle)
-	p.drawLegend(s.Groups)
 	for n, g := range s.Groups {
 		p.drawGroup(g, colours[n%len(colours)])
 	}
+	p.drawLegend(s.Groups)
 	// Labels come last, so that they keep clear of every mark.
 	for _, g := range s.Groups {
 		for _, point := range g.Points {
@@ -103,14 +103,16 @@ func (p *plot) drawLegend(groups []Group) {
 }
 
 func (p *plot) drawGroup(g Group, colour string) {
-	var line []string
-	for _, point := range g.Points {
-		at := p.at(point.X, point.Y)
-		line = append(line, fmt.Sprintf("%d,%d", at.X, at.Y))
-		p.drawMark(at, g.Loose, colour, point.Label)
-	}
 	if !g.Loose {
+		var line []string
+		for _, point := range g.Points {
+			at := p.at(point.X, point.Y)
+			line = append(line, fmt.Sprintf("%d,%d", at.X, at.Y))
+		}
 		p.polyline(line, colour)
+	}
+	for _, point := range g.Points {
+		p.drawMark(p.at(point.X, point.Y), g.Loose, colour, point.Label)
 	}
 }
 
@@ -132,7 +134,7 @@ func (p *plot) drawLabel(point Point) {
 	const gap = 4 // a mark's radius
 	size, at := textSize(point.Label), p.at(point.X, point.Y)
 	left, above := -gap-size.X, -gap-size.Y
-	room := image.Rect(plotArea.Min.X, plotArea.Min.Y+above, scatterWidth, plotArea.Max.Y)
+	room := image.Rect(plotArea.Min.X, plotArea.Min.Y+above, scatterWidth-gap, plotArea.Max.Y)
 	for _, offset := range []image.Point{{gap, above}, {left, gap}, {gap, gap}, {left, above}} {
 		box := image.Rectangle{Max: size}.Add(at).Add(offset)
 		if box.In(room) && !slices.ContainsFunc(p.taken, box.Overlaps) {

@@ -49,7 +49,7 @@ func TestAnyScatterHasEveryPointWithinIt(t *testing.T) {
 
 func TestALabelWithNoRoomIsLeftOut(t *testing.T) {
 	crowd := slices.Repeat([]Point{{2, 2, "crowded"}}, 6)
-	points := append(crowd, Point{1, 1, "alone"}, Point{3, 3, strings.Repeat("long", 50)})
+	points := slices.Concat(crowd, []Point{{1, 1, "alone"}, {3, 3, strings.Repeat("long", 50)}})
 	p, err := pictureOf(&Scatter{Groups: []Group{{Points: points}}})
 	if err != nil {
 		t.Fatal(err)

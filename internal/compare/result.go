@@ -99,7 +99,7 @@ func (c Comparison) Others() []ArmResult { return c.Arms[controlArm:] }
 // An ArmResult has a metric for each thing that could be measured.
 type ArmResult struct {
 	Name  string `json:"name"`
-	Build string `json:"build,omitempty"` // Stock or Presize
+	Build string `json:"build,omitempty"` // Stock for stock's binary, or else Presize
 	Env   Env    `json:"env,omitempty"`
 
 	CPU          *Metric `json:"cpu"`                     // seconds

@@ -40,13 +40,13 @@ func (s series) resultOf(arms []Arm, arm int) ArmResult {
 	return result
 }
 
-// likeForLike returns nil unless an arm is presize's, and stock has been run with its variables.
+// likeForLike returns nil unless an arm has variables, and another arm is stock with the same.
 func (c Comparison) likeForLike(arm *ArmResult) *ArmResult {
-	if arm.Build != Presize || len(arm.Env) == 0 || arm.CPU == nil {
+	if len(arm.Env) == 0 || arm.CPU == nil {
 		return nil
 	}
 	i := slices.IndexFunc(c.Arms, func(a ArmResult) bool { return a.Build == Stock && a.Env.Equal(arm.Env) })
-	if i < 0 {
+	if i < 0 || &c.Arms[i] == arm {
 		return nil
 	}
 	ratios := &ArmResult{Name: c.Arms[i].Name}

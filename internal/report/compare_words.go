@@ -43,7 +43,8 @@ func method(r *compare.Result) string {
 		}
 	}
 	if len(r.Inherited) > 0 {
-		text += fmt.Sprintf(" Every arm had %v from your environment, except where its name says otherwise.", r.Inherited)
+		text += fmt.Sprintf(" Every arm had %v from your environment, except where its name says otherwise.",
+			r.Inherited)
 	}
 	if !r.Rated() {
 		return text

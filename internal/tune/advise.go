@@ -44,12 +44,14 @@ func advise(r *compare.Result, finalists []option, user Options) *compare.Tuning
 
 func (a adviser) explain(c choice, opening string) compare.Choice {
 	if c.inDoubt && c.best.isPlain() {
-		return compare.Choice{Advice: opening + ", nothing can be advised: the result is inconclusive. Try more -rounds."}
+		const doubt = "nothing can be advised: the result is inconclusive. Try more -rounds."
+		return compare.Choice{Advice: opening + ", " + doubt}
 	}
 	env := c.best.env.Over(a.inherited)
 	sentences := []string{opening + ", " + a.whatToUse(c.best), a.otherBuild(c)}
 	if needsShake(c.best) {
-		sentences = append(sentences, "A program can see slices=1, so build with it only if your tests pass under shake.")
+		sentences = append(sentences,
+			"A program can see slices=1, so build with it only if your tests pass under shake.")
 	}
 	if len(env) > 0 {
 		sentences = append(sentences, "Set the variables where the program runs.")

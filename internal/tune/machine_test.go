@@ -64,7 +64,8 @@ func (m machine) run(_ context.Context, setup compare.Setup) (*compare.Result, e
 	for _, arm := range setup.Arms {
 		c := m.costs.of(arm)
 		r.Arms = append(r.Arms, compare.ArmResult{
-			Name: arm.Name, Build: arm.Binary, Env: arm.Env, CPU: m.samples(c.cpu), Memory: m.samples(c.memory * m.peak),
+			Name: arm.Name, Build: arm.Binary, Env: arm.Env,
+			CPU: m.samples(c.cpu), Memory: m.samples(c.memory * m.peak),
 		})
 	}
 	for i := range r.Arms {

@@ -13,9 +13,13 @@ func (t trial) points() (points []compare.Point) {
 		if arm.CPU == nil || arm.Memory == nil {
 			continue
 		}
+		build := compare.Presize
+		if o.isStock {
+			build = compare.Stock
+		}
 		points = append(points, compare.Point{
 			Arm:       arm.Name,
-			Build:     arm.Build,
+			Build:     build,
 			Settings:  o.settings(),
 			Env:       o.env,
 			CPU:       arm.CPU.Ratio,
