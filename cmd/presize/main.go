@@ -29,7 +29,7 @@ Usage:
   presize [-set SETTINGS] profile [flags] run|test ...
                                                  record growth, then report on it
   presize report [-format text|json|html|pprof] [-o FILE] [-binary FILE] [-top N]
-                 DIR|PROFILE|URL...              from recordings or CPU profiles
+                 DIR|PROFILE|URL...              from recordings or profiles
   presize frames [-base OLD] [-max SIZE] BINARY  list the sizes of stack frames
   presize [-set SETTINGS] compare [-format text|json|html|bench] [-o FILE] [flags]
                  run PACKAGE [ARGS] | test -bench PATTERN [PACKAGE] |
