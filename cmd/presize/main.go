@@ -20,14 +20,14 @@ import (
 )
 
 // The list of settings follows it.
-const usage = `presize builds Go programs whose goroutines start with the stack they will need.
+const usage = `presize builds Go programs that take less CPU when busy, and less memory when idle.
 
 Usage:
   presize [-set SETTINGS] build|install|run|test [go flags] [packages]
   presize [-set SETTINGS] go ARGS...             stand in for go, whatever the verb
   presize [-set SETTINGS] toolexec TOOL [ARGS]   for go build -toolexec and GOFLAGS
   presize [-set SETTINGS] profile [flags] run|test ...
-                                                 record growth, then report on it
+                                                 record a run, then report on it
   presize report [-format text|json|html|pprof] [-o FILE] [-binary FILE] [-top N]
                  DIR|PROFILE|URL...              from recordings or profiles
   presize frames [-base OLD] [-max SIZE] BINARY  list the sizes of stack frames

@@ -17,7 +17,7 @@ const (
 // onDefaults advises presize for the CPU time that it saves.
 func onDefaults(r *growth.Report) []tip {
 	saved := r.Savings.CPU
-	if saved == nil || saved.Middle() < worthCPUSaved {
+	if saved == nil || saved.Low < 0 || saved.Middle() < worthCPUSaved {
 		return nil
 	}
 	text := fmt.Sprintf("Use presize build for go build, to save %.0f%% to %.0f%% of the CPU time with no change "+
@@ -32,13 +32,14 @@ func onSleepers(r *growth.Report) (tips []tip) {
 			return
 		}
 		if saved.Low == 0 {
-			text += " That is if they mostly wait for seven seconds or more, which a profile doesn't show."
+			text += " The saving needs them mostly to wait for seven seconds or more, which a profile doesn't show."
 		}
 		if gain := saved.Middle() / float64(r.Memory.Total()); gain >= worthMemorySaved {
 			tips = append(tips, tip{fmt.Sprintf(text, bytesize.Between(saved.Low, saved.High)), gain})
 		}
 	}
-	add(r.Savings.Packing, "Use presize build for go build, to save %s by packing the stacks of sleeping goroutines.")
+	add(r.Savings.Packing, "Use presize build for go build, to save %s by packing the stacks of sleeping goroutines. "+
+		"Each waking then takes a few microseconds more.")
 	add(r.Savings.Buffers, "Build with presize -set buffers=1 to save %s of the buffers that sleeping goroutines "+
 		"are waiting to read into. Run your tests with -set shake=1 first.")
 	return tips

@@ -3,7 +3,7 @@ package growth
 // Savings are what presize should save a program that runs on stock Go. Each is nil if
 // the inputs can't tell.
 type Savings struct {
-	// CPU is the share of the CPU time that the defaults save.
+	// CPU is the share of the CPU time that the defaults save. It is below zero where they may cost more.
 	CPU *Range `json:"cpu,omitempty"`
 
 	// These are resident bytes. The first two come by default, and the last with buffers=1.

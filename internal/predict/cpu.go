@@ -66,7 +66,18 @@ func cpu(r *growth.Report) *growth.Range {
 		// These are two standard errors of a small share of so many samples.
 		margin = math.Hypot(margin, 2*math.Sqrt(max(middle, 0)/float64(r.Samples)))
 	}
-	return &growth.Range{Low: inPercents(middle - margin), High: inPercents(middle + margin)}
+	return &growth.Range{Low: inPercents(max(middle-margin, 0) - packingCost(r)), High: inPercents(middle + margin)}
+}
+
+// packingCost returns the most that packing and waking should add to the CPU time. It
+// matters only in a process that has many waiters, and does little but wake them.
+func packingCost(r *growth.Report) float64 {
+	// These are the most that idle servers have been measured to pay, in CPUs for each waiter and as a share.
+	const mostEach, mostShare = 2e-6, 0.5
+	if r.Memory == nil || cpus(r) == 0 {
+		return 0
+	}
+	return min(mostEach*float64(r.Memory.Sleepers)/cpus(r), mostShare)
 }
 
 // learnable returns the share of a kind of growth, without the sites that are known to be beyond learning.
@@ -87,4 +98,4 @@ func isBeyondLearning(r *growth.Report, f *growth.Finding) bool {
 	return f.FirstAllocations == 1 || r.HoldsMost(f.Place)
 }
 
-func inPercents(share float64) float64 { return min(max(math.Round(100*share), 0), 100) / 100 }
+func inPercents(share float64) float64 { return float64(min(int(math.Round(100*share)), 100)) / 100 }

@@ -24,7 +24,7 @@ func TestNoMoreIsSavedThanIsSpent(t *testing.T) {
 		for saved, spent := range map[*growth.Range]int64{
 			s.CPU: 1, s.Packing: m.SleepingStacks, s.Buffers: m.IdleBuffers, s.Trimming: m.Garbage,
 		} {
-			if saved != nil && (saved.Low < 0 || saved.Low > saved.High || saved.High > float64(spent)) {
+			if saved != nil && (saved.Low < 0 && saved != s.CPU || saved.Low > saved.High || saved.High > float64(spent)) {
 				t.Errorf("%+v is to be saved of %d", saved, spent)
 			}
 		}
@@ -55,5 +55,15 @@ func TestWhatCannotBeLearntIsNotCounted(t *testing.T) {
 	}}
 	if stacks, maps := learnable(r, growth.Stack), learnable(r, growth.Map); stacks != 0.1 || maps != 0 {
 		t.Errorf("%v of stacks and %v of maps can be learnt, want 0.1 and 0", stacks, maps)
+	}
+}
+
+func TestAGatewayMayPayForItsPacking(t *testing.T) {
+	for sleepers, wantCost := range map[int64]bool{100: false, 20_000: true} {
+		r := &growth.Report{CPUNanos: 3e9, Samples: 300, Basis: growth.Basis{WallNanos: 30e9}}
+		r.Allocation, r.Memory = new(growth.Allocation), &growth.Memory{Sleepers: sleepers}
+		if saved := Savings(r).CPU; saved.Low < 0 != wantCost {
+			t.Errorf("with %d waiters on a tenth of a CPU, the defaults save %+v", sleepers, saved)
+		}
 	}
 }

@@ -24,11 +24,13 @@ func counted(n int64, noun string) string {
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
-// duration rounds to three digits.
-func duration(nanos int64) string {
+// rounded keeps three digits.
+func rounded(n int64) int64 {
 	unit := int64(1)
-	for nanos/unit >= 1000 {
+	for n/unit >= 1000 {
 		unit *= 10
 	}
-	return time.Duration(nanos).Round(time.Duration(unit)).String()
+	return (n + unit/2) / unit * unit
 }
+
+func duration(nanos int64) string { return time.Duration(rounded(nanos)).String() }

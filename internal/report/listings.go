@@ -43,6 +43,8 @@ func listings(r *growth.Report, top int) (all []listing) {
 		when := "since the start"
 		if a.WindowNanos > 0 {
 			when = "in " + duration(a.WindowNanos)
+		} else if r.Source != growth.FromRecordings {
+			when = "from the start to a recent collection"
 		}
 		add(fmt.Sprintf("Lines that allocate most, of %s %s", bytesize.Format(a.Bytes), when), lineRows(a.Lines))
 	}
@@ -56,7 +58,7 @@ func listings(r *growth.Report, top int) (all []listing) {
 func lineRows(lines []growth.Line) []row {
 	rows := make([]row, len(lines))
 	for i, l := range lines {
-		detail := "about " + counted(l.Objects, "object")
+		detail := "about " + counted(rounded(l.Objects), "object")
 		if len(l.Makers) > 0 && l.Makers[0].Function != l.Function {
 			share := float64(l.Makers[0].Bytes) / float64(max(l.Bytes, 1))
 			detail += fmt.Sprintf("; %.0f%% is made in %s", 100*share, l.Makers[0].Function)

@@ -12,6 +12,19 @@ import (
 type summary struct {
 	Headline, Savings string
 	Parts             []part
+	listsParts        bool // the headline needs them to follow it, in words or as a bar
+}
+
+// text returns a summary for a reader who has no bar to look at.
+func (s summary) text() string {
+	if !s.listsParts {
+		return s.Headline + " " + s.Savings
+	}
+	phrases := make([]string, len(s.Parts))
+	for i, p := range s.Parts {
+		phrases[i] = p.Name + " " + p.Amount
+	}
+	return s.Headline + " " + strings.Join(phrases, ", ") + ". " + s.Savings
 }
 
 // A part is one colour in a bar.
@@ -68,7 +81,12 @@ func cpuSummary(r *growth.Report) summary {
 		s.Headline += " The collector takes " + percent(c.Share) + "."
 		add("collector", "the collector", c.Share)
 	}
-	if saved := r.Savings.CPU; saved != nil {
+	switch saved := r.Savings.CPU; {
+	case saved == nil:
+	case saved.Low < 0:
+		s.Savings = fmt.Sprintf("presize's defaults may save up to %.0f%% of the CPU time, or take up to %.0f%% more, "+
+			"since a packed goroutine is dearer to wake.", 100*saved.High, -100*saved.Low)
+	default:
 		s.Savings = fmt.Sprintf("presize's defaults should save %.0f%% to %.0f%% of the CPU time.",
 			100*saved.Low, 100*saved.High)
 	}
@@ -83,7 +101,7 @@ func memorySummary(m *growth.Memory, savings growth.Savings) (s summary) {
 	if m.IdleBuffers > 0 {
 		heap = "other live heap"
 	}
-	var phrases []string
+	s = summary{Headline: "Go holds " + bytesize.Format(m.Total()) + " of memory:", listsParts: true}
 	for _, p := range []struct {
 		class, name string
 		bytes       int64
@@ -95,12 +113,10 @@ func memorySummary(m *growth.Memory, savings growth.Savings) (s summary) {
 		{"collector", "garbage", m.Garbage},
 	} {
 		if p.bytes > 0 {
-			size := bytesize.Format(p.bytes)
-			phrases = append(phrases, p.name+" "+size)
-			s.Parts = append(s.Parts, part{p.class, p.name, size, float64(p.bytes) / float64(m.Total())})
+			share := float64(p.bytes) / float64(m.Total())
+			s.Parts = append(s.Parts, part{p.class, p.name, bytesize.Format(p.bytes), share})
 		}
 	}
-	s.Headline = fmt.Sprintf("Go holds %s of memory: %s.", bytesize.Format(m.Total()), strings.Join(phrases, ", "))
 
 	var sentences []string
 	say := func(format string, saved *growth.Range) {

@@ -13,7 +13,7 @@ import (
 func Text(w io.Writer, r *growth.Report, top, width int) error {
 	p := newPage(width)
 	for _, s := range summaries(r) {
-		p.paragraph("", s.Headline+" "+s.Savings)
+		p.paragraph("", s.text())
 		p.gap()
 	}
 	for _, advice := range r.Advice {
