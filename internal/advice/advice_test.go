@@ -90,7 +90,8 @@ func TestGOGCIsAdvisedWhereItWouldPay(t *testing.T) {
 		"nothing worth fix": {Source: profiles, Collector: &growth.Collector{Nanos: 1e9, Share: 0.01, IdleNanos: 50e9}},
 	} {
 		Write(r)
-		if len(r.Advice) != 1 || !strings.Contains(r.Advice[0], want) || r.WorthFixing == strings.Contains(want, "nothing") {
+		wantWorth := !strings.Contains(want, "nothing")
+		if len(r.Advice) != 1 || !strings.Contains(r.Advice[0], want) || r.WorthFixing != wantWorth {
 			t.Errorf("the advice on %+v is %q, want %q", r.Collector, r.Advice, want)
 		}
 	}

@@ -30,7 +30,8 @@ func onHolding(r *growth.Report) []tip {
 		smallPart = " A substring or a subslice keeps all of its array alive. If you keep only a part, " +
 			"copy it with strings.Clone or slices.Clone."
 	)
-	text := fmt.Sprintf("%s holds %s, or %.0f%% of the live heap.", line(l.Place), bytesize.Format(l.Bytes), 100*l.Share)
+	text := fmt.Sprintf("%s holds %s, or %.0f%% of the live heap.",
+		line(l.Place), bytesize.Format(l.Bytes), 100*l.Share)
 	isMap := slices.ContainsFunc(r.Findings, func(f *growth.Finding) bool {
 		return f.Kind == growth.Map && f.Place == l.Place
 	})

@@ -88,7 +88,8 @@ func memoryNotes(r *growth.Report) (notes []string) {
 	}
 	if r.Basis.HasHeap && r.Basis.Unprofiled > staleShare {
 		notes = append(notes, fmt.Sprintf("The heap profile predates %.0f%% of all allocation, so the live heap "+
-			"and the garbage are estimates. With ?gc=1 in the URL, the program collects first.", 100*r.Basis.Unprofiled))
+			"and the garbage are estimates. With ?gc=1 in the URL, the program collects first.",
+			100*r.Basis.Unprofiled))
 	}
 	return notes
 }

@@ -17,11 +17,15 @@ const (
 // onDefaults advises presize for the CPU time that it saves.
 func onDefaults(r *growth.Report) []tip {
 	saved := r.Savings.CPU
-	if saved == nil || saved.Low < 0 || saved.Middle() < worthCPUSaved {
+	if saved == nil || saved.Middle() < worthCPUSaved {
 		return nil
 	}
-	text := fmt.Sprintf("Use presize build for go build, to save %.0f%% to %.0f%% of the CPU time with no change "+
-		"to the source. presize compare measures it.", 100*saved.Low, 100*saved.High)
+	from := "up"
+	if saved.Low > 0 {
+		from = fmt.Sprintf("%.0f%%", 100*saved.Low)
+	}
+	text := fmt.Sprintf("Use presize build for go build, to save %s to %.0f%% of the CPU time with no change "+
+		"to the source. presize compare measures it.", from, 100*saved.High)
 	return []tip{{text, saved.Middle()}}
 }
 

@@ -23,7 +23,8 @@ func TestAFIFOInAFolderIsSkipped(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, "inputs", r.Inputs, 1)
-	if len(reader.Skipped) != 1 || !strings.HasSuffix(reader.Skipped[0].Error(), "pipe.presize: it is not a regular file") {
+	const want = "pipe.presize: it is not a regular file"
+	if len(reader.Skipped) != 1 || !strings.HasSuffix(reader.Skipped[0].Error(), want) {
 		t.Errorf("the warnings are %q", reader.Skipped)
 	}
 }

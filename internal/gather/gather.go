@@ -72,7 +72,7 @@ func (r *Reader) Read(inputs []string) (*growth.Report, error) {
 	case report.Source == growth.FromProfiles && report.CPUNanos == 0 && report.Memory == nil:
 		return nil, fmt.Errorf("%s: the CPU profile is empty: take it while the program is busy", inputs[0])
 	case report.Source == growth.FromMemoryProfiles && r.Pprof != nil:
-		return nil, fmt.Errorf("%s: the pprof form is of growth, which only a recording or a CPU profile has", inputs[0])
+		return nil, errors.New("the pprof form is of growth, which only a recording or a CPU profile has")
 	}
 	return report, nil
 }

@@ -117,7 +117,8 @@ func TestAGateway(t *testing.T) {
 
 	t.Run("by files", func(t *testing.T) {
 		dir := t.TempDir()
-		heap, allocs := write(t, dir, "heap", ownProfile(t, "heap", 0)), write(t, dir, "allocs", ownProfile(t, "allocs", 0))
+		heap := write(t, dir, "heap", ownProfile(t, "heap", 0))
+		allocs := write(t, dir, "allocs", ownProfile(t, "allocs", 0))
 		reader := new(Reader)
 		r, err := reader.Read([]string{
 			heap, allocs, write(t, dir, "goroutine", ownProfile(t, "goroutine", 0)),
@@ -152,7 +153,8 @@ func TestAGateway(t *testing.T) {
 
 func TestAServerWithNoRouteIsAnError(t *testing.T) {
 	url, _ := servePprof(t, "profile", "allocs", "heap", "goroutine")
-	if _, err := (&Reader{Progress: io.Discard}).Read([]string{url}); err == nil || !strings.Contains(err.Error(), "404") {
+	_, err := (&Reader{Progress: io.Discard}).Read([]string{url})
+	if err == nil || !strings.Contains(err.Error(), "404") {
 		t.Errorf("got %v, want the server's refusal", err)
 	}
 }

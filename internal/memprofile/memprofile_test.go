@@ -90,9 +90,10 @@ func TestEachKindOfWaitIsNamed(t *testing.T) {
 		go func() { locked.Lock(); defer locked.Unlock() }()
 		go time.Sleep(time.Hour)
 	}
+	waiters := func() []Waiters { return ReadGoroutines(parse(t, own(t, "goroutine", 0))).Waiters }
 	for _, on := range []string{"a channel", "a select", "a lock or a WaitGroup", "time.Sleep"} {
 		isAllParked := func(w Waiters) bool { return w.On == on && w.Count >= 50 }
-		for tries := 0; !slices.ContainsFunc(ReadGoroutines(parse(t, own(t, "goroutine", 0))).Waiters, isAllParked); tries++ {
+		for tries := 0; !slices.ContainsFunc(waiters(), isAllParked); tries++ {
 			if tries == 1000 {
 				t.Fatalf("no 50 goroutines wait on %s", on)
 			}
@@ -139,8 +140,9 @@ func TestTotalsAreTheRuntimesOwn(t *testing.T) {
 }
 
 func FuzzReadTotals(f *testing.F) {
-	text := own(f, "heap", 1)
-	f.Add(text[bytes.Index(text, []byte("\n# runtime.MemStats")):])
+	const heading = "\n# runtime.MemStats"
+	_, stats, _ := strings.Cut(string(own(f, "heap", 1)), heading)
+	f.Add([]byte(heading + stats))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		if totals, err := ReadTotals(text); err == nil && (totals.Objects < 0 || totals.Heap < totals.Objects) {
 			t.Errorf("the totals are impossible: %+v", totals)

@@ -24,7 +24,10 @@ func TestNoMoreIsSavedThanIsSpent(t *testing.T) {
 		for saved, spent := range map[*growth.Range]int64{
 			s.CPU: 1, s.Packing: m.SleepingStacks, s.Buffers: m.IdleBuffers, s.Trimming: m.Garbage,
 		} {
-			if saved != nil && (saved.Low < 0 && saved != s.CPU || saved.Low > saved.High || saved.High > float64(spent)) {
+			if saved == nil {
+				continue
+			}
+			if saved.Low < 0 && saved != s.CPU || saved.Low > saved.High || saved.High > float64(spent) {
 				t.Errorf("%+v is to be saved of %d", saved, spent)
 			}
 		}

@@ -26,8 +26,8 @@ func FuzzTextStaysTextAndFits(f *testing.F) {
 		}
 		texts := []string{name}
 		r := &growth.Report{Advice: texts, Notes: texts, CPUNanos: n, Findings: []*growth.Finding{finding}}
-		lines := []growth.Line{{Place: place, Share: 1, Makers: []growth.Maker{{Route: growth.Route{Function: name + "1"}}}}}
-		lines[0].Bytes = n
+		makers := []growth.Maker{{Route: growth.Route{Function: name + "1"}}}
+		lines := []growth.Line{{Place: place, Amount: growth.Amount{Bytes: n}, Share: 1, Makers: makers}}
 		r.Allocated = &growth.Allocated{Lines: lines}
 		r.Memory = &growth.Memory{Garbage: n, Holding: lines, Sleeping: []growth.SleepLine{{Place: place, On: name}}}
 		var text strings.Builder

@@ -13,7 +13,7 @@ import (
 )
 
 // HotSite describes the findings that come from a profile alone.
-var HotSite = &analysis.Analyzer{Name: "hotsite", Doc: `a profile shows much growth or allocation where no other rule matches
+var HotSite = &analysis.Analyzer{Name: "hotsite", Doc: `a profile shows a cost that no other rule explains
 
 The size is known only at run time, so the remedy depends on what grows:
 

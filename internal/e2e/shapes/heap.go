@@ -32,6 +32,7 @@ func heapUse() {
 	for range 30 {
 		discard()
 	}
+	runtime.KeepAlive(discarded)
 	discarded = nil
 	time.Sleep(1500 * time.Millisecond) // so that the next collection finds sleepers, if no survey has
 	runtime.GC()
