@@ -89,7 +89,7 @@ func higherPercents(current, live int64) (envs []compare.Env) {
 }
 
 // heapSizes leaves out those that add no headroom, since Go already allows as much as is live.
-// They run from twice Go's least goal to the most that a report would advise.
+// They start at twice Go's least goal. Past the last, touching more memory costs about what it saves.
 func heapSizes(live int64) (sizes []string) {
 	for mib := int64(8); mib <= 64; mib *= 2 {
 		if mib<<20 > live {
