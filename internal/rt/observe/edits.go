@@ -64,7 +64,12 @@ var runtimePatch = patch.Patch{
 			{Anchor: "systemstack(gcControllerCommit)", After: ifRecording("presizeObserveCollected()")},
 		}},
 		{Name: "mProf_Malloc", Params: "*m, unsafe.Pointer, uintptr", Edits: []patch.Edit{
-			{Anchor: "mr := b.mp()", After: ifRecording("presizeObserveSampled(mr, size)")},
+			{
+				Anchor: "b := stkbucket(memProfile, size, mp.profStack[:nstk], true)",
+				Before: "var counted uint32; " +
+					ifRecording("counted, nstk = presizeObserveSampled(size, mp.profStack, nstk)"),
+			},
+			{Anchor: "mr := b.mp()", After: "if counted != 0 { mr.presizeSamples.latest.Store(counted) }"},
 		}},
 		{Name: "mProf_FlushLocked", Params: "uint32", Edits: []patch.Edit{
 			{Anchor: "mp.active.add(mpc)", After: ifRecording("presizeObserveSwept(mp)")},

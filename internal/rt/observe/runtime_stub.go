@@ -27,7 +27,13 @@ type (
 
 	p struct {
 		schedtick     uint32
+		mcache        *mcache
 		presizeCounts Counts
+	}
+
+	mcache struct {
+		memProfRate int
+		nextSample  int64
 	}
 
 	memRecord struct {
@@ -100,6 +106,7 @@ var (
 	releasem          func(*m)
 	systemstack       func(func())
 	lock, unlock      func(*mutex)
+	nextSample        func() int64
 	nanotime          func() int64
 	rand              func() uint64
 	cheaprand         func() uint32

@@ -51,6 +51,8 @@ func startRecording() *fakeRuntime {
 	clear(arena.index[:])
 	arena.length = 0
 	arena.full.Store(false)
+	sampleBlocks.Store(0)
+	disableMemoryProfiling, MemProfileRate = true, 0
 	sysAllocOS = func(uintptr, string) unsafe.Pointer { return unsafe.Pointer(&arenaMemory) }
 	memstats.other_sys.add = func(int64) {}
 	GOARCH, buildVersion, argslice = runtime.GOARCH, "go1.0", []string{"./program"}
@@ -64,7 +66,7 @@ func startRecording() *fakeRuntime {
 func (r *fakeRuntime) fakeThreads() {
 	gomaxprocs, allp = int32(len(processors)), nil
 	for i := range processors {
-		processors[i] = p{}
+		processors[i] = p{mcache: new(mcache)}
 		allp = append(allp, &processors[i])
 	}
 	getg = func() *g { return r.thread.curg }
@@ -79,6 +81,7 @@ func (r *fakeRuntime) fakeThreads() {
 	}
 	unlock = func(l *mutex) { held[l] = false }
 	nanotime = func() int64 { return r.now }
+	nextSample = func() int64 { return int64(MemProfileRate) }
 	cheaprand = func() uint32 { return r.random }
 	write = func(_ uintptr, text unsafe.Pointer, n int32) int32 {
 		r.printed = append(r.printed, unsafe.Slice((*byte)(text), n)...)
