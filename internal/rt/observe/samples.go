@@ -23,7 +23,12 @@ type Samples struct {
 var sampleTiers = [...]struct {
 	frames int
 	most   int32 // blocks, with those of the tiers before
-}{{allocatorFrames + growthFrames, 4000}, {allocatorFrames + firstFrames, 8000}, {0, 9000}}
+}{
+	{allocatorFrames + growthFrames, 4000},
+	{allocatorFrames + firstFrames, 6000},
+	{allocatorFrames + 1, 8000},
+	{0, 9000},
+}
 
 // allocatorFrames are those from systemstack to newobject, with one to spare.
 const allocatorFrames = 8
