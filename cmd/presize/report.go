@@ -28,7 +28,7 @@ func runReport(args []string, stdout, stderr io.Writer) error {
 	}
 	switch {
 	case len(inputs) == 0:
-		return wrongCall("report needs a folder of recordings, a CPU profile or a URL")
+		return wrongCall("report needs a folder of recordings, profiles or a URL")
 	case *top < 0:
 		return wrongCall("-top can't be negative")
 	case out.format == "pprof" && out.path == "" && isTerminal(stdout):
@@ -54,11 +54,11 @@ func writeReport(reader *gather.Reader, inputs []string, out *output, top int, s
 		reader.Pprof = &recording.ProfileBuilder{Rules: blame.Rules}
 	}
 	result, err := reader.Read(inputs)
-	if err != nil {
-		return err
-	}
 	for _, skipped := range reader.Skipped {
 		fmt.Fprintf(reader.Progress, "presize: warning: skipped %s\n", report.Plain(skipped.Error()))
+	}
+	if err != nil {
+		return err
 	}
 	return out.write(stdout, func(w io.Writer, width int) error {
 		switch out.format {

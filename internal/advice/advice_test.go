@@ -85,6 +85,9 @@ func TestGOGCIsAdvisedWhereItWouldPay(t *testing.T) {
 		"much room already": {
 			Source: recordings, Collector: costly(500, 10<<20), Basis: growth.Basis{HeapGoal: 50 << 20},
 		},
+		"a memory limit": {
+			Source: recordings, Collector: costly(500, 60<<20), Basis: growth.Basis{HeapGoal: 70 << 20},
+		},
 		"There is nothing":  {Source: recordings, Collector: costly(2, 1<<20)},
 		"is nothing worth":  {Source: recordings, Collector: costly(20, 100<<20), Allocated: filled},
 		"nothing worth fix": {Source: profiles, Collector: &growth.Collector{Nanos: 1e9, Share: 0.01, IdleNanos: 50e9}},
@@ -127,7 +130,7 @@ func TestReuseIsAdvisedOnlyWhereItIsTheUsersToDo(t *testing.T) {
 		want    string
 	}{
 		{growth.Route{Function: compressor, Via: "compress/gzip.(*Writer).Write"}, 1000, 0, "Reuse the writer"},
-		{growth.Route{Function: compressor, Via: library}, 1000, 0, "an option of its own"},
+		{growth.Route{Function: compressor, Via: library}, 1000, 0, "If you gave it to " + library},
 		{growth.Route{Function: "io.copyBuffer", Via: "io.Copy"}, 1000, 0, "io.CopyBuffer"},
 		{growth.Route{Function: "bufio.NewReaderSize", Via: "bufio.NewReader"}, 1000, 0, "calling its Reset"},
 		{growth.Route{Function: "main.serve"}, 1000, 0, "If that is a buffer"},

@@ -38,6 +38,9 @@ func onCollector(r *growth.Report, bytesReused float64) []tip {
 	switch {
 	case isFilling(r, live):
 		return nil
+	case live > leastRoom && 0 < r.Basis.HeapGoal && r.Basis.HeapGoal < live+live/2:
+		return []tip{{takes + ", and the heap has little room: a memory limit or a low GOGC seems to hold it down. " +
+			"Raise that, or keep less.", c.Share / 2}}
 	case r.Basis.HeapGoal > live+(timesRoom-1)*room:
 		return []tip{{takes + ", though the heap has much room already. Allocate less.", c.Share / 2}}
 	}

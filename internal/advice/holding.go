@@ -3,6 +3,7 @@ package advice
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/presize-dev/presize/internal/bytesize"
 	"github.com/presize-dev/presize/internal/growth"
@@ -21,14 +22,14 @@ func onHolding(r *growth.Report) []tip {
 		return nil
 	}
 	l := &r.Memory.Holding[0]
-	if !r.HoldsMost(l.Place) || l.Owner() != growth.Program || 2*r.Memory.IdleBuffers > l.Bytes {
+	if !r.HoldsMost(l.Place) || l.Owner() != growth.Program || isForSleepers(r.Memory, l) {
 		return nil
 	}
 	const (
 		sparseMap = " A map keeps its size when entries are deleted. If this one has shrunk, copy what is left " +
 			"to a new map, or use presize build, which gives that memory back."
-		smallPart = " A substring or a subslice keeps all of its array alive. If you keep only a part, " +
-			"copy it with strings.Clone or slices.Clone."
+		smallPart = " If you use all of that, all is well. But a substring or a subslice keeps its whole array " +
+			"alive, so copy a small part with strings.Clone or slices.Clone."
 	)
 	text := fmt.Sprintf("%s holds %s, or %.0f%% of the live heap.",
 		line(l.Place), bytesize.Format(l.Bytes), 100*l.Share)
@@ -40,6 +41,8 @@ func onHolding(r *growth.Report) []tip {
 		text += sparseMap
 	case 2*maker.Bytes < l.Bytes:
 		return nil // it holds many kinds of thing
+	case strings.HasSuffix(maker.Via, ".Clone"):
+		return nil // it is the copy already
 	case hasAnyPrefix(maker.Function, textMakers):
 		text += smallPart
 	case maker.Via != "" || maker.Bytes < leastBuffer*maker.Objects:
@@ -47,8 +50,13 @@ func onHolding(r *growth.Report) []tip {
 	case r.Source == growth.FromRecordings:
 		text += smallPart // a recording would have shown a map's growth
 	default:
-		text += " If that is more than you use, there are two usual causes." + smallPart + sparseMap
+		text += smallPart + sparseMap
 	}
 	// Perhaps all of it is needed, so this counts for half.
 	return []tip{{text, float64(l.Bytes) / float64(r.Memory.Total()) / 2}}
+}
+
+// isForSleepers reports whether a line holds about one object for each sleeper, as it would of connections.
+func isForSleepers(m *growth.Memory, l *growth.Line) bool {
+	return 2*m.IdleBuffers > l.Bytes || m.Sleepers/4 <= l.Objects && l.Objects <= 4*m.Sleepers
 }

@@ -82,7 +82,7 @@ func memoryNotes(r *growth.Report) (notes []string) {
 	if !r.Basis.HasGoroutines {
 		notes = append(notes, "There is no goroutine profile, so sleepers and their buffers are not seen.")
 	}
-	if !r.Basis.HasTotals {
+	if r.Memory.Partial {
 		notes = append(notes, "Without the totals from /debug/pprof/heap?debug=1, garbage is not seen, "+
 			"and each stack is taken to have 4 KiB.")
 	}

@@ -35,16 +35,17 @@ func onSleepers(r *growth.Report) (tips []tip) {
 		if saved == nil || saved.Middle() < worthBytesSaved {
 			return
 		}
-		if saved.Low == 0 {
-			text += " The saving needs them mostly to wait for seven seconds or more, which a profile doesn't show."
-		}
 		if gain := saved.Middle() / float64(r.Memory.Total()); gain >= worthMemorySaved {
 			tips = append(tips, tip{fmt.Sprintf(text, bytesize.Between(saved.Low, saved.High)), gain})
 		}
 	}
 	add(r.Savings.Packing, "Use presize build for go build, to save %s by packing the stacks of sleeping goroutines. "+
-		"Each waking then takes a few microseconds more.")
+		"That needs them to wait for seven seconds or more at a time, and each waking takes a few microseconds more.")
+	guess := ""
+	if r.Memory != nil && r.Memory.KnownBuffers == 0 {
+		guess = " These look like such buffers only by their size and number."
+	}
 	add(r.Savings.Buffers, "Build with presize -set buffers=1 to save %s of the buffers that sleeping goroutines "+
-		"are waiting to read into. Run your tests with -set shake=1 first.")
+		"are waiting to read into."+guess+" Run your tests with -set shake=1 first.")
 	return tips
 }

@@ -15,6 +15,7 @@ type cure struct {
 	makers []string // prefixes of the functions that allocate it
 	thing  string
 	remedy string // a clause, since vet uses it too
+	aside  string // a sentence more, or ""
 
 	// vias are prefixes of what the line must call for the thing to be its own. With none, any will do.
 	vias []string
@@ -28,6 +29,7 @@ var cures = []cure{
 		},
 		thing:  "a compressor or decompressor",
 		remedy: "reuse the writer or reader, by keeping it in a sync.Pool and calling its Reset",
+		aside:  "One may allocate at its first use, so look for where it is made.",
 	},
 	{
 		makers: []string{"net/http/httputil.(*ReverseProxy).copyBuffer"},
@@ -74,6 +76,9 @@ const (
 
 	// A thing is worth reusing from this share of the CPU time or, where that is not known, of the bytes.
 	worthReusing, worthReusingBytes = 0.02, 0.25
+
+	// A line with a smaller share of the bytes only uses the thing, as Close does a compressor.
+	leastOfBytes = 0.05
 
 	// What is made fewer times than this is not made for each request.
 	leastRepeats = 100
@@ -130,7 +135,7 @@ func onReuse(r *growth.Report) (tips []tip, bytesShare float64) {
 		if r.Source != growth.FromMemoryProfiles {
 			gain, worth = float64(l.Nanos)/float64(max(r.CPUNanos, 1)), worthReusing
 		}
-		if gain < worth || Remedy(l) == "" || isKept(r, l) {
+		if gain < worth || l.Share < leastOfBytes || Remedy(l) == "" || isKept(r, l) {
 			continue
 		}
 		if c, covered := cureFor(l); c != &ownBuffer || !grows(r, l.Place) {
@@ -145,11 +150,13 @@ func onReuse(r *growth.Report) (tips []tip, bytesShare float64) {
 func describe(c *cure, l *growth.Line, bytes int64, share float64) string {
 	text := fmt.Sprintf("%s makes %s again and again, in %s: %s, or %.0f%% of all that is allocated. ",
 		line(l.Place), c.thing, l.Makers[0].Function, bytesize.Format(bytes), 100*share)
-	via := l.Makers[0].Via
-	if l.Owner() == growth.Dependency || via != "" && !symbol.IsStandard(via) && !hasAnyPrefix(via, c.makers) {
-		return text + "That is a dependency's doing, so look for an option of its own to reuse them."
+	switch via := l.Makers[0].Via; {
+	case l.Owner() == growth.Dependency:
+		return text + "That is in a dependency, so look for an option of its own to reuse them."
+	case via != "" && !symbol.IsStandard(via) && !hasAnyPrefix(via, c.makers):
+		return text + "If you gave it to " + via + ", " + c.remedy + ". If not, look for an option of that package's."
 	}
-	return text + strings.ToUpper(c.remedy[:1]) + c.remedy[1:] + "."
+	return strings.TrimSpace(text + strings.ToUpper(c.remedy[:1]) + c.remedy[1:] + ". " + c.aside)
 }
 
 // isKept reports whether much of what a line has allocated is still live, so that it can't be reused.

@@ -27,9 +27,9 @@ func Rough(bytes float64) string {
 	return Format(int64(math.Round(rounded * unit)))
 }
 
-// Between returns a range of estimates: "24 MiB to 33 MiB" or, from nothing, "up to 33 MiB".
+// Between returns a range of estimates: "24 MiB to 33 MiB" or, from next to nothing, "up to 33 MiB".
 func Between(low, high float64) string {
-	if low == 0 {
+	if low <= high/20 {
 		return "up to " + Rough(high)
 	}
 	return Rough(low) + " to " + Rough(high)

@@ -17,8 +17,8 @@ const (
 	// seldom that is collected.
 	allocating
 
-	// Supplying is the part of allocating that batches leave as it is: large objects,
-	// fresh spans and sweeping.
+	// Supplying is the part of allocating that batches leave as it is: objects of over 512 bytes,
+	// fresh spans and sweeping. It also has all clearing, since a profile doesn't show of what size.
 	supplying
 
 	walkingStacks
@@ -43,6 +43,9 @@ var workOfFunction = map[string]work{
 
 	"runtime.newobject": allocating,
 
+	"runtime.memclrNoHeapPointers": supplying,
+
+	"runtime.mallocgcSmallScanHeader":     allocating | supplying,
 	"runtime.mallocgcLarge":               allocating | supplying,
 	"runtime.(*mcache).allocLarge":        allocating | supplying,
 	"runtime.memclrNoHeapPointersChunked": allocating | supplying,

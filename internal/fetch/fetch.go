@@ -11,9 +11,11 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"net"
 	"net/http"
 	"os"
 	"runtime/debug"
+	"strconv"
 	"strings"
 )
 
@@ -136,7 +138,8 @@ func asURL(input string) (address string, ok bool) {
 		return "", false
 	case strings.Contains(input, "://"):
 		return input, true
-	default:
-		return "http://" + input, strings.Contains(input, ":") && strings.Contains(input, "/debug/pprof")
 	}
+	_, port, _ := net.SplitHostPort(input)
+	_, notAPort := strconv.ParseUint(port, 10, 16)
+	return "http://" + input, notAPort == nil || strings.Contains(input, ":") && strings.Contains(input, "/debug/pprof")
 }

@@ -16,16 +16,16 @@ type Route struct {
 }
 
 // Routes returns all that a report reads of a running program, if an input is a bare host or pprof's
-// index. The totals come before the heap profile, since ?gc=1 makes that one collect the garbage.
-func Routes(input string) []Route {
+// index. It also returns the URL at which a patched program has its settings.
+func Routes(input string) (routes []Route, settingsURL string) {
 	address, ok := asURL(input)
 	index, err := url.Parse(address)
 	if !ok || err != nil {
-		return nil
+		return nil, ""
 	}
 	folder := cmp.Or(strings.TrimSuffix(index.Path, "/"), "/debug/pprof")
 	if !strings.HasSuffix(folder, "/debug/pprof") {
-		return nil
+		return nil, ""
 	}
 	// Any other parameter may be a proxy's, such as a token, so every route gets it.
 	given := index.Query()
@@ -48,7 +48,7 @@ func Routes(input string) []Route {
 		route("memory totals", "heap", "debug", "1"),
 		route("heap profile", "heap", "gc", given.Get("gc")),
 		route("goroutine profile", "goroutine", "", ""),
-	}
+	}, route("settings", "presize", "", "").URL
 }
 
 func secondsIn(query url.Values, otherwise int) int {

@@ -44,8 +44,8 @@ func (r *Reader) Read(inputs []string) (*growth.Report, error) {
 	}
 	var passedOver []error
 	for _, input := range inputs {
-		if routes := fetch.Routes(input); routes != nil {
-			if err := r.readServer(input, routes); err != nil {
+		if routes, settingsURL := fetch.Routes(input); routes != nil {
+			if err := r.readServer(input, routes, settingsURL); err != nil {
 				return nil, err
 			}
 			continue

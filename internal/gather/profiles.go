@@ -60,6 +60,8 @@ func (r *Reader) addProfile(data []byte) error {
 		return unusableError("the profile has no function names")
 	case cpuprofile.Is(raw):
 		return r.addCPUProfile(raw)
+	case memprofile.IsHeap(raw) && raw.PeriodType.Type != "" && raw.Period == 0:
+		return unusableError("the heap profiler is off: the program has set runtime.MemProfileRate to 0")
 	case memprofile.IsHeap(raw):
 		return r.merger.AddHeap(memprofile.ReadHeap(raw))
 	case memprofile.IsGoroutines(raw):

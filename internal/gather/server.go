@@ -1,6 +1,7 @@
 package gather
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"sync"
@@ -10,34 +11,43 @@ import (
 	"github.com/presize-dev/presize/internal/growth"
 )
 
+var errNotAProfile = errors.New("the server's answer is not a profile: is this the URL of net/http/pprof?")
+
 // readServer reads what it can of a running program's routes. It fails only if it can read none.
-func (r *Reader) readServer(input string, routes []fetch.Route) error {
-	// The routes that watch for a while do so together, and the others then see the state that this left.
+func (r *Reader) readServer(input string, routes []fetch.Route, settingsURL string) error {
+	// The routes that watch for a while go first, and the others then see the state that this left.
 	replies := make([]loaded, len(routes))
-	var watching sync.WaitGroup
-	for i, route := range routes {
-		if !route.Watches {
-			watching.Wait()
-			replies[i] = r.load(route.URL)
-			continue
+	for _, watches := range []bool{true, false} {
+		var requests sync.WaitGroup
+		for i, route := range routes {
+			if route.Watches == watches {
+				requests.Go(func() { replies[i] = r.load(route.URL) })
+			}
 		}
-		watching.Go(func() { replies[i] = r.load(route.URL) })
+		requests.Wait()
 	}
-	watching.Wait()
 
 	var failures []error
 	for i, reply := range replies {
-		err := r.addLoaded(reply, false)
-		if isFatal(err) {
-			return fmt.Errorf("%s: %w", input, err)
+		if errors.Is(reply.err, errForeign) || isJSON(reply.data) {
+			reply.err = errNotAProfile
 		}
-		if err != nil {
-			failures = append(failures, err)
-			r.Skipped = append(r.Skipped, fmt.Errorf("the %s of %s: %w", routes[i].Name, input, err))
+		switch err := r.addLoaded(reply, false); {
+		case isFatal(err):
+			return fmt.Errorf("%s: %w", input, err)
+		case err != nil:
+			failures = append(failures, fmt.Errorf("the %s of %s: %w", routes[i].Name, input, err))
 		}
 	}
 	if len(failures) == len(routes) {
-		return fmt.Errorf("%s: %w", input, failures[0])
+		return fmt.Errorf("%s: %w", input, errors.Unwrap(failures[0]))
+	}
+	r.Skipped = append(r.Skipped, failures...)
+
+	// A stock program lacks this route, so a failure is no news.
+	settings, _, _ := fetch.Load(settingsURL, func([]byte) error { return nil }, r.Progress)
+	if bytes.HasPrefix(settings, []byte("off=0,")) {
+		r.merger.NotePresizeIsOn()
 	}
 	return nil
 }

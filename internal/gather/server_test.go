@@ -3,6 +3,7 @@ package gather
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -68,6 +69,10 @@ func servePprof(t *testing.T, missing ...string) (url string, queries *sync.Map)
 		switch {
 		case slices.Contains(missing, name):
 			http.NotFound(w, r)
+		case name == "presize" && r.URL.Query().Has("patched"):
+			_, _ = io.WriteString(w, "off=0,stacks=1\n")
+		case name == "goroutine" && r.URL.Query().Has("page"):
+			_, _ = io.WriteString(w, "<!doctype html>")
 		case name == "profile":
 			_, _ = w.Write(cpuProfileOf("cpu"))
 		default:
@@ -112,7 +117,7 @@ func TestAGateway(t *testing.T) {
 		queries.Range(func(query, _ any) bool { asked = append(asked, query.(string)); return true })
 		slices.Sort(asked)
 		equal(t, "requests", strings.ReplaceAll(strings.Join(asked, " "), "token=a+b", "T"),
-			"allocs?seconds=1&T goroutine?T heap?debug=1&T heap?T profile?seconds=1&T")
+			"allocs?seconds=1&T goroutine?T heap?debug=1&T heap?T presize?T profile?seconds=1&T")
 	})
 
 	t.Run("by files", func(t *testing.T) {
@@ -136,6 +141,15 @@ func TestAGateway(t *testing.T) {
 		}
 	})
 
+	t.Run("that is patched, behind a proxy's page", func(t *testing.T) {
+		url, _ := servePprof(t)
+		equal(t, "savings", read(t, url+"&patched").Savings, growth.Savings{})
+		reader := &Reader{Progress: io.Discard}
+		if _, err := reader.Read([]string{url + "&page"}); err != nil || !errors.Is(reader.Skipped[0], errNotAProfile) {
+			t.Errorf("got %v, and the warnings %q", err, reader.Skipped)
+		}
+	})
+
 	t.Run("without a route", func(t *testing.T) {
 		url, _ := servePprof(t, "profile")
 		reader := &Reader{Progress: io.Discard}
@@ -153,7 +167,8 @@ func TestAGateway(t *testing.T) {
 
 func TestAServerWithNoRouteIsAnError(t *testing.T) {
 	url, _ := servePprof(t, "profile", "allocs", "heap", "goroutine")
-	_, err := (&Reader{Progress: io.Discard}).Read([]string{url})
+	hostAndPort := strings.Split(url, "/")[2]
+	_, err := (&Reader{Progress: io.Discard}).Read([]string{hostAndPort})
 	if err == nil || !strings.Contains(err.Error(), "404") {
 		t.Errorf("got %v, want the server's refusal", err)
 	}

@@ -33,6 +33,11 @@ func (a *Amount) add(more Amount) {
 	a.Objects += more.Objects
 }
 
+// amountOf returns some of an allocation's bytes, with the objects that they make up.
+func amountOf(a *memprofile.Allocation, bytes int64) Amount {
+	return Amount{Bytes: bytes, Objects: max(int64(math.Round(fraction(bytes, a.Size))), 1)}
+}
+
 // A Maker is a function that calls the allocator for a line.
 type Maker struct {
 	Route
@@ -104,7 +109,7 @@ func (sums lineSums) add(a *memprofile.Allocation, bytes int64) {
 		sums[place] = map[Route]Amount{}
 	}
 	amount := sums[place][route]
-	amount.add(Amount{Bytes: bytes, Objects: max(int64(math.Round(fraction(bytes, a.Size))), 1)})
+	amount.add(amountOf(a, bytes))
 	sums[place][route] = amount
 }
 

@@ -18,7 +18,13 @@ type Memory struct {
 	OtherLiveHeap  int64 `json:"other_live_heap"`
 	Garbage        int64 `json:"garbage"` // with the free memory that the system has not been given
 
+	// Partial says that the runtime's totals were not given, so the parts are only what the profiles show.
+	Partial bool `json:"partial,omitempty"`
+
 	Sleepers int64 `json:"sleepers"`
+
+	// KnownBuffers counts the idle buffers that are the standard library's. Any others are a guess.
+	KnownBuffers int64 `json:"known_buffers,omitempty"`
 
 	Holding  []Line      `json:"holding,omitempty"`  // the largest first
 	Sleeping []SleepLine `json:"sleeping,omitempty"` // the commonest first
@@ -64,10 +70,10 @@ func (s snapshot) memory(basis *Basis) *Memory {
 	if s == (snapshot{}) {
 		return nil
 	}
-	basis.HasHeap, basis.HasGoroutines, basis.HasTotals = s.heap != nil, s.goroutines != nil, s.totals != nil
+	basis.HasHeap, basis.HasGoroutines = s.heap != nil, s.goroutines != nil
 	heap, goroutines := cmp.Or(s.heap, new(memprofile.Heap)), cmp.Or(s.goroutines, new(memprofile.Goroutines))
 	live, stacks := heap.Live(), usualStack*goroutines.Count
-	m := new(Memory)
+	m := &Memory{Partial: s.totals == nil}
 	if t := s.totals; t != nil {
 		basis.HeapGoal, basis.Unprofiled = t.Goal, max(1-fraction(heap.AllBytes, t.Allocated), 0)
 		live, stacks = liveNow(heap, t), t.Stacks
@@ -76,7 +82,7 @@ func (s snapshot) memory(basis *Basis) *Memory {
 	m.Sleeping, m.Sleepers = sleepLines(goroutines.Waiters)
 	m.SleepingStacks = int64(float64(stacks) * fraction(m.Sleepers, goroutines.Count))
 	m.OtherStacks = stacks - m.SleepingStacks
-	m.splitHeap(heap, live, readersByMaker(goroutines.Waiters))
+	m.splitHeap(heap, live, readersAmong(goroutines.Waiters))
 	return m
 }
 
@@ -91,7 +97,7 @@ func liveNow(heap *memprofile.Heap, totals *memprofile.Totals) int64 {
 }
 
 // splitHeap shares the live heap out among lines, and between its two parts, as the samples do.
-func (m *Memory) splitHeap(heap *memprofile.Heap, live int64, readers map[string]int64) {
+func (m *Memory) splitHeap(heap *memprofile.Heap, live int64, r readers) {
 	scale := fraction(live, heap.Live())
 	held := slices.Clone(heap.Allocations)
 	sums := lineSums{}
@@ -100,7 +106,8 @@ func (m *Memory) splitHeap(heap *memprofile.Heap, live int64, readers map[string
 		sums.add(&held[i], held[i].Live)
 	}
 	m.Holding, _ = sums.rank()
-	m.IdleBuffers = min(idleBuffers(held, readers), live)
+	m.IdleBuffers, m.KnownBuffers = r.idleBuffers(held)
+	m.IdleBuffers = min(m.IdleBuffers, live)
 	m.OtherLiveHeap = live - m.IdleBuffers
 }
 

@@ -74,7 +74,7 @@ type Basis struct {
 	StackWalkNanos   int64
 
 	// These say which kinds of profile the memory is from.
-	HasHeap, HasGoroutines, HasTotals bool
+	HasHeap, HasGoroutines bool
 
 	HeapGoal    int64   // or 0, if it is not known
 	Unprofiled  float64 // the share of all allocated bytes that is newer than the heap profile

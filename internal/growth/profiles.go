@@ -73,3 +73,6 @@ func (m *Merger) AddTotals(t *memprofile.Totals) error {
 	}
 	return nil
 }
+
+// NotePresizeIsOn is for a program that says so itself. The profiles of a quiet one may show no sign of it.
+func (m *Merger) NotePresizeIsOn() { m.report.Basis.PresizeOn, m.report.Basis.SizingOff = true, false }

@@ -10,7 +10,7 @@ import (
 // These are the fractions of each kind of work that the defaults spare.
 var (
 	// Batches take away the calls and the atomic writes, but not the cache misses.
-	ofSmallObjects = growth.Range{Low: 0.3, High: 0.6}
+	ofSmallObjects = growth.Range{Low: 0.35, High: 0.7}
 
 	// A recording's estimate of that work is itself good only to about a half.
 	ofEstimatedObjects = growth.Range{Low: 0.15, High: 0.9}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/memprofile"
 )
 
 // A goroutine profile has no sizes of frames. On the call stacks where servers wait, they
@@ -17,12 +18,13 @@ const (
 	// Packing leaves a goroutine that uses more than this, or more than half of its stack.
 	largestSlot = 8 << 10
 
-	// Of the stacks that packing frees, some were never touched, and some share a span with one that is awake.
+	// Of what is freed, some was never touched, and some shares a page with what is still in use.
 	leastResident = 0.7
 
-	// A waiter is packed for most of the time only if it wakes less often than every 7 s. A waking takes
-	// about 40 µs, so a process whose waiters each have more than this share of a CPU may wake them too often.
-	restfulShare = 6e-6
+	// A waiter is packed for most of the time only if it wakes less often than every 7 s. A waking takes about
+	// 40 µs where it uses the network, and as little as 3 where it doesn't. So a process whose waiters each have
+	// more than these shares of a CPU may be waking them too often.
+	restfulOnNetwork, restful = 6e-6, 0.4e-6
 
 	// A process that has under this share of a CPU may be quiet enough to be trimmed.
 	quietShare = 0.05
@@ -30,9 +32,6 @@ const (
 	// Trimming leaves less garbage than this alone.
 	leastTrimmed = 8 << 20
 )
-
-// A page of a buffer that was never read into is not resident to begin with.
-var ofIdleBuffers = growth.Range{Low: 0.5, High: 1}
 
 func packing(r *growth.Report) *growth.Range {
 	m := r.Memory
@@ -46,7 +45,7 @@ func packing(r *growth.Report) *growth.Range {
 	}
 	smallest := float64(m.SleepingStacks) / float64(m.Sleepers)
 	largest := smallest
-	if !r.Basis.HasTotals {
+	if m.Partial {
 		largest *= 2 // the size was only assumed
 	}
 	return inBytes(r, leastResident*packed(m, smallest, largeFrame), packed(m, largest, smallFrame))
@@ -67,8 +66,10 @@ func buffers(r *growth.Report) *growth.Range {
 	if r.Memory == nil || r.Memory.IdleBuffers == 0 {
 		return nil
 	}
-	saved := of(float64(r.Memory.IdleBuffers), ofIdleBuffers)
-	return inBytes(r, saved.Low, saved.High)
+	// A page that was never read into may not be resident to begin with, so only each buffer's first is likely.
+	const pageSize = 4 << 10
+	most := float64(r.Memory.IdleBuffers)
+	return inBytes(r, leastResident*min(pageSize*float64(r.Memory.KnownBuffers), most), most)
 }
 
 // trimming has no lower bound, since Go too gives garbage back in the end, and a steady load is never trimmed.
@@ -81,7 +82,15 @@ func trimming(r *growth.Report) *growth.Range {
 
 // inBytes rounds what sleepers should save. If they may not sleep for long enough, that may be nothing.
 func inBytes(r *growth.Report, low, high float64) *growth.Range {
-	if cpus(r) > restfulShare*float64(r.Memory.Sleepers) {
+	var onNetwork int64
+	for _, line := range r.Memory.Sleeping {
+		if line.On == memprofile.Network {
+			onNetwork += line.Goroutines
+		}
+	}
+	// A connection's other goroutines, of which it seldom has more than three, wake when its reader does.
+	onNetwork = min(4*onNetwork, r.Memory.Sleepers)
+	if cpus(r) > restfulOnNetwork*float64(onNetwork)+restful*float64(r.Memory.Sleepers-onNetwork) {
 		low = 0
 	}
 	return &growth.Range{Low: math.Round(low), High: math.Round(high)}

@@ -6,6 +6,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/memprofile"
 )
 
 func TestNoMoreIsSavedThanIsSpent(t *testing.T) {
@@ -19,7 +20,7 @@ func TestNoMoreIsSavedThanIsSpent(t *testing.T) {
 		}
 		r := &growth.Report{CPUNanos: 1e9, Samples: 100 + draw("samples", 1e4), Memory: m}
 		r.Allocation = new(growth.Allocation)
-		r.Basis = growth.Basis{HasTotals: true, WallNanos: draw("wall", 1e12), SmallObjectNanos: draw("small", 1e9)}
+		r.Basis = growth.Basis{WallNanos: draw("wall", 1e12), SmallObjectNanos: draw("small", 1e9)}
 		s := Savings(r)
 		for saved, spent := range map[*growth.Range]int64{
 			s.CPU: 1, s.Packing: m.SleepingStacks, s.Buffers: m.IdleBuffers, s.Trimming: m.Garbage,
@@ -37,10 +38,10 @@ func TestNoMoreIsSavedThanIsSpent(t *testing.T) {
 func TestWaitersInABusyProcessMaySaveNothing(t *testing.T) {
 	const sleepers = 10_000
 	for cpuNanos, wantSure := range map[int64]bool{0.3e9: true, 6e9: false} {
-		r := &growth.Report{CPUNanos: cpuNanos, Basis: growth.Basis{HasTotals: true, WallNanos: 30e9}}
+		r := &growth.Report{CPUNanos: cpuNanos, Basis: growth.Basis{WallNanos: 30e9}}
 		r.Memory = &growth.Memory{
 			Sleepers: sleepers, SleepingStacks: sleepers << 13,
-			Sleeping: []growth.SleepLine{{Goroutines: sleepers, Frames: 10 * sleepers}},
+			Sleeping: []growth.SleepLine{{On: memprofile.Network, Goroutines: sleepers, Frames: 10 * sleepers}},
 		}
 		if saved := Savings(r).Packing; saved.High == 0 || saved.Low > 0 != wantSure {
 			t.Errorf("with %d ns of CPU time in 30 s, packing saves %+v", cpuNanos, saved)

@@ -53,7 +53,7 @@ func HTML(w io.Writer, r *growth.Report, top int) error {
 	findings, more := shown(r, top)
 	sections := make([]section, len(findings))
 	for i, f := range findings {
-		sections[i] = section{Finding: f, Rank: i + 1, Open: i == 0 || f.Share >= minorShare}
+		sections[i] = section{Finding: f, Weight: weight(r, f), Rank: i + 1, Open: i == 0 || f.Share >= minorShare}
 	}
 	return templates().ExecuteTemplate(w, "growth.html", struct {
 		*growth.Report
@@ -71,8 +71,9 @@ const minorShare = 0.01
 
 type section struct {
 	*growth.Finding
-	Rank int
-	Open bool
+	Weight string
+	Rank   int
+	Open   bool
 }
 
 type bar struct {

@@ -101,7 +101,11 @@ func memorySummary(m *growth.Memory, savings growth.Savings) (s summary) {
 	if m.IdleBuffers > 0 {
 		heap = "other live heap"
 	}
-	s = summary{Headline: "Go holds " + bytesize.Format(m.Total()) + " of memory:", listsParts: true}
+	subject := "Go holds "
+	if m.Partial {
+		subject = "The profiles show "
+	}
+	s = summary{Headline: subject + bytesize.Format(m.Total()) + " of memory:", listsParts: true}
 	for _, p := range []struct {
 		class, name string
 		bytes       int64

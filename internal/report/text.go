@@ -33,7 +33,7 @@ func Text(w io.Writer, r *growth.Report, top, width int) error {
 	}
 	for i, f := range findings {
 		p.gap()
-		writeFinding(p, i+1, f)
+		writeFinding(p, i+1, f, weight(r, f))
 	}
 	if more > 0 {
 		p.gap()
@@ -89,9 +89,9 @@ func writeTotals(p *page, r *growth.Report) {
 	}
 }
 
-func writeFinding(p *page, rank int, f *growth.Finding) {
+func writeFinding(p *page, rank int, f *growth.Finding, weight string) {
 	const indent = "     "
-	p.line(fmt.Sprintf("%3d. ", rank), f.Kind+" growth, "+percent(f.Share))
+	p.line(fmt.Sprintf("%3d. ", rank), f.Kind+" growth, "+weight)
 	p.line(indent, f.Function)
 	if f.File != "" {
 		p.line(indent, position(f.Place))

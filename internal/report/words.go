@@ -59,6 +59,14 @@ func cost(kind string, c growth.Cost) string {
 	return text
 }
 
+// weight gives a finding's share or, where too few samples would make that look larger than it is, its time.
+func weight(r *growth.Report, f *growth.Finding) string {
+	if r.TooFewSamples {
+		return duration(f.Nanos)
+	}
+	return percent(f.Share)
+}
+
 // facts are the lines under a finding's name.
 func facts(f *growth.Finding) []string {
 	lines := []string{cost(f.Kind, f.Cost)}

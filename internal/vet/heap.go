@@ -45,7 +45,7 @@ func weighsOnHeap(c Cost, profile *growth.Report) bool {
 	return c.Held > 0 || c.Allocated > 0 && c.Allocated >= profile.Allocated.Bytes/20
 }
 
-// heapMessage is that of a site of the kind allocation, or of one that holds the most.
+// heapMessage is that of a site of the kind allocation, or of a map that holds the most.
 func (h *hotSite) heapMessage() string {
 	if h.Held > 0 {
 		return "much of the live heap is made here: if only a part of it is still used, copy that part"

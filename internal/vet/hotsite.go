@@ -93,7 +93,8 @@ func (r *Result) addHotSite(h *hotSite) {
 }
 
 func (h *hotSite) message(container ast.Expr) string {
-	if h.kind == allocation || h.Held > 0 {
+	// A hint for a map that grew once, and stayed, would only make it hold more.
+	if h.kind == allocation || h.kind == growth.Map && h.Held > 0 {
 		return h.heapMessage()
 	}
 	return fmt.Sprintf("%s grows here%s: %s", h.subject(container), h.sizes(), h.remedy(container))

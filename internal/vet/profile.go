@@ -1,6 +1,7 @@
 package vet
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"path"
@@ -77,6 +78,10 @@ func (r *Result) Weigh(profile *growth.Report, lines map[growth.Place]int64) {
 	}
 	r.sort()
 	r.warnOfMismatch(index, profile, lines)
+	if profile.TooFewSamples {
+		const format = "the CPU profile has too few samples to rank by: %d, and it takes %d"
+		r.Warnings = append(r.Warnings, fmt.Sprintf(format, profile.Samples, growth.FewSamples))
+	}
 }
 
 // hotSites adds up a profile's growth by line and kind.
@@ -196,10 +201,9 @@ func (r *Result) warnOfMismatch(index sourceIndex, profile *growth.Report, lines
 			count(*f.Caller, f.Nanos+1)
 		}
 	}
-	if profile.Source == growth.FromMemoryProfiles && profile.Allocated != nil {
-		for _, line := range profile.Allocated.Lines {
-			count(line.Place, line.Bytes)
-		}
+	for _, line := range cmp.Or(profile.Allocated, new(growth.Allocated)).Lines {
+		// There may be no time to go by, so a kibibyte counts as a nanosecond too.
+		count(line.Place, line.Nanos+line.Bytes>>10)
 	}
 	if 2*matched <= all {
 		const format = "only %.0f%% of the profile matches this code: is it of another program, or another version?"
