@@ -52,8 +52,8 @@ func onHolding(r *growth.Report) []tip {
 	default:
 		text += smallPart + sparseMap
 	}
-	// Perhaps all of it is needed, so this counts for half.
-	return []tip{{text, float64(l.Bytes) / float64(r.Memory.Total()) / 2}}
+	// Perhaps all of it is needed, so this comes after any advice that is sure to save something.
+	return []tip{{text: text}}
 }
 
 // isForSleepers reports whether a line holds about one object for each sleeper, as it would of connections.
