@@ -55,9 +55,10 @@ func Sampled(size uintptr, calls []uintptr, depth int) (counted uint32, keyDepth
 	if !disableMemoryProfiling {
 		return counted, depth
 	}
-	// Go keeps each record for ever, and visits it at every collection. Since no one else reads them,
-	// the block can stand in for the call stack, and so bound their number.
-	calls[0] = uintptr(counted)
+	// Go keeps a record of each call stack and size for ever, and visits it at every collection. This program
+	// can't read their call stacks, so the block stands in for one, and bounds their number. But a heap dump looks
+	// them up, and dies of an address between two functions. The complement is above all code.
+	calls[0] = ^uintptr(counted)
 	return counted, 1
 }
 

@@ -58,8 +58,8 @@ func TestSamplesOfEndlessCallStacksAreBounded(t *testing.T) {
 			getg().calls = append(getg().calls, 1+2*depth+path>>depth&1)
 		}
 		key, depth := sample(new(memRecord), 64)
-		if depth != 1 {
-			t.Fatalf("the profiler is to keep %d frames", depth)
+		if depth != 1 || ^key >= layout.MaxSize {
+			t.Fatalf("the profiler is to keep %d frames, from %#x, which a heap dump may take for code", depth, key)
 		}
 		keys[key] = true
 	}
