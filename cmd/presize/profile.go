@@ -97,7 +97,7 @@ func makeScratch(goArgs []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	scratch, err := os.MkdirTemp(parent, "presize-profile")
+	scratch, err := os.MkdirTemp(parent, "presize")
 	if err != nil || gocmd.HasFlag(goArgs[0], goArgs[1:], "work") { // which asks go to keep its folder
 		return scratch, err
 	}

@@ -10,7 +10,7 @@ import (
 	"net/http/httptest"
 	"net/http/pprof"
 	"path"
-	"runtime"
+	"runtime/debug"
 	runtimepprof "runtime/pprof"
 	"slices"
 	"strings"
@@ -49,12 +49,12 @@ func holdConnections(t *testing.T) {
 	for bytes.Count(ownProfile(t, "goroutine", 2), []byte("[IO wait]")) < connections {
 		time.Sleep(10 * time.Millisecond)
 	}
-	runtime.GC()
+	debug.FreeOSMemory() // or what earlier tests have left would count as garbage
 }
 
-func ownProfile(t *testing.T, name string, debug int) []byte {
+func ownProfile(t *testing.T, name string, form int) []byte {
 	var data bytes.Buffer
-	if err := runtimepprof.Lookup(name).WriteTo(&data, debug); err != nil {
+	if err := runtimepprof.Lookup(name).WriteTo(&data, form); err != nil {
 		t.Fatal(err)
 	}
 	return data.Bytes()

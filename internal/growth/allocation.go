@@ -54,38 +54,6 @@ func (m *Merger) allocated() *Allocated {
 	return &sums.Allocated
 }
 
-// A recording doesn't time the allocator, so these stand in. They were fitted to the CPU profiles
-// of the programs in bench, and may be off by half on another machine.
-const (
-	nanosPerObject = 40
-	nanosPerByte   = 0.05
-)
-
-// The allocator is made cheaper only for objects up to this size.
-const largestBatched = 512
-
-// estimateAllocation adds the time that a recording's allocations probably took. It adds none for
-// a few samples, since one of a tiny object would stand for more than a short run's whole time.
-func (m *Merger) estimateAllocation(h *memprofile.Heap) {
-	var samples int64
-	for _, a := range h.Allocations {
-		samples += a.Samples
-	}
-	if samples < FewHeapSamples {
-		m.addAllocation(Allocation{Estimated: true})
-		return
-	}
-	var nanos float64
-	for _, a := range h.Allocations {
-		perObject := nanosPerObject * float64(a.Objects())
-		nanos += perObject + nanosPerByte*float64(a.Bytes)
-		if a.Size <= largestBatched {
-			m.report.Basis.SmallObjectNanos += int64(perObject)
-		}
-	}
-	m.addAllocation(Allocation{Nanos: int64(nanos), Estimated: true})
-}
-
 func (m *Merger) addAllocation(more Allocation) {
 	if m.report.Allocation == nil {
 		m.report.Allocation = &Allocation{Estimated: more.Estimated}

@@ -18,8 +18,8 @@ const (
 	tlsMaker    = "crypto/tls.(*Conn).readFromUntil"
 )
 
-// Only whole pages can go back to the system.
-const pageSize = 4 << 10
+// PageSize is the least that an idle buffer has, since only whole pages can go back to the system.
+const PageSize = 4 << 10
 
 // readers counts the goroutines that wait to read from the network.
 type readers struct {
@@ -97,7 +97,7 @@ func largeObjectsByMaker(allocations []memprofile.Allocation) map[string]Amount 
 		i := slices.IndexFunc(a.Stack, func(f recording.Frame) bool {
 			return !strings.HasPrefix(f.Function, "bytes.") && !strings.HasPrefix(f.Function, "slices.")
 		})
-		if i >= 0 && a.Size >= pageSize && a.Live > 0 {
+		if i >= 0 && a.Size >= PageSize && a.Live > 0 {
 			amount := large[a.Stack[i].Function]
 			amount.add(amountOf(&a, a.Live))
 			large[a.Stack[i].Function] = amount

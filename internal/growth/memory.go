@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/presize-dev/presize/internal/memprofile"
-	"github.com/presize-dev/presize/internal/recording"
-	"github.com/presize-dev/presize/internal/recording/layout"
 )
 
 // Memory is where the stacks and the heap of one process are. No byte is in two of its parts.
@@ -133,27 +131,4 @@ func sleepLines(waiters []memprofile.Waiters) (lines []SleepLine, sleepers int64
 			cmp.Compare(b.Goroutines, a.Goroutines), comparePlaces(&a.Place, &b.Place), cmp.Compare(a.On, b.On))
 	})
 	return lines, sleepers
-}
-
-// recordedMemory returns the heap of a recording as its last collection found it, and its stacks at their
-// peak. It also returns the bytes that packing saves of those.
-func recordedMemory(r *recording.Recording, heap *memprofile.Heap) (m *Memory, saved int64) {
-	var sleepers, stacks, savedInAll float64
-	for _, e := range r.Events {
-		if e.Kind == layout.Sleep {
-			sleepers += float64(e.Count)
-			stacks += float64(e.Count) * float64(e.Largest)
-			savedInAll += float64(e.Copied)
-		}
-	}
-	// A recording counts every goroutine that ever slept. Only so many fit in the stacks at one time.
-	atOnce := min(float64(r.MostStacks)/max(stacks, 1), 1)
-	m = &Memory{
-		SleepingStacks: min(int64(atOnce*stacks), r.MostStacks),
-		Garbage:        max(r.FullHeap-r.LiveHeap, 0),
-		Sleepers:       int64(atOnce * sleepers),
-	}
-	m.OtherStacks = r.MostStacks - m.SleepingStacks
-	m.splitHeap(heap, r.LiveHeap, presumedReaders(m.Sleepers))
-	return m, int64(atOnce * savedInAll)
 }

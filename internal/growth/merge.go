@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/presize-dev/presize/internal/blame"
-	"github.com/presize-dev/presize/internal/memprofile"
 	"github.com/presize-dev/presize/internal/recording"
 	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/symbol"
@@ -152,16 +151,6 @@ func (m *Merger) AddRecording(r *recording.Recording) error {
 		}
 	}
 	return nil
-}
-
-func (m *Merger) addRecordedMemory(r *recording.Recording) {
-	heap := memprofile.HeapOf(r)
-	m.inHeapProfiles.addHeap(heap)
-	m.estimateAllocation(heap)
-	if memory, saved := recordedMemory(r, heap); m.report.Memory == nil || memory.Total() > m.report.Memory.Total() {
-		m.report.Memory, m.report.Basis.SavedAtOnce = memory, saved
-		m.report.Basis.HeapGoal = r.FullHeap
-	}
 }
 
 func (s *Sizing) add(r *recording.Recording) {

@@ -67,9 +67,8 @@ func buffers(r *growth.Report) *growth.Range {
 		return nil
 	}
 	// A page that was never read into may not be resident to begin with, so only each buffer's first is likely.
-	const pageSize = 4 << 10
 	most := float64(r.Memory.IdleBuffers)
-	return inBytes(r, leastResident*min(pageSize*float64(r.Memory.KnownBuffers), most), most)
+	return inBytes(r, leastResident*min(growth.PageSize*float64(r.Memory.KnownBuffers), most), most)
 }
 
 // trimming has no lower bound, since Go too gives garbage back in the end, and a steady load is never trimmed.

@@ -10,7 +10,7 @@ const sureToBeSampled = 16 << 20
 
 var (
 	discarded []byte
-	kept      [][]byte
+	kept      = make([][]byte, 0, 5)
 )
 
 //go:noinline
