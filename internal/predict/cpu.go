@@ -18,6 +18,9 @@ var (
 	// Nearly all copying goes, but a large stack is dearer to hand out, and the budget may run out.
 	ofStackGrowth = growth.Range{Low: 0.6, High: 1}
 
+	// A recording times only the copy, and its own counting of each growth swells the CPU time.
+	ofRecordedStackGrowth = growth.Range{Low: 0.9, High: 1.45}
+
 	// A size is learnt only for maps that are made again and again, at a steady size.
 	ofMapGrowth = growth.Range{Low: 0, High: 0.6}
 
@@ -43,12 +46,14 @@ func cpu(r *growth.Report) *growth.Range {
 	}
 	share := func(nanos int64) float64 { return float64(nanos) / float64(r.CPUNanos) }
 	objects := of(share(r.Basis.SmallObjectNanos), ofSmallObjects)
-	if r.Allocation.Estimated {
+	ofStacks := ofStackGrowth
+	if r.Source == growth.FromRecordings {
+		ofStacks = ofRecordedStackGrowth
 		objects = of(min(share(r.Basis.SmallObjectNanos), r.Allocation.Share), ofEstimatedObjects)
 	}
 	parts := []*growth.Range{
 		objects,
-		of(learnable(r, growth.Stack), ofStackGrowth),
+		of(learnable(r, growth.Stack), ofStacks),
 		of(learnable(r, growth.Map), ofMapGrowth),
 		of(share(r.Basis.StackWalkNanos), ofStackWalks),
 		{Low: -layoutShare, High: layoutShare},
