@@ -30,9 +30,9 @@ func printPredictions(b *builder, loads []idleLoad, readings [][]reading) error 
 	}
 	for i, load := range loads {
 		stock, sized := readings[i][0], readings[i][2]
-		row(load.title, growth.Sum(predicted[i].Packing, predicted[i].Trimming), stock, sized)
+		row(load.title, sumOf(predicted[i].Packing, predicted[i].Trimming), stock, sized)
 		if load.settings == "buffers=1" {
-			row("The same: more with `buffers=1`", growth.Sum(predicted[i].Buffers), sized, readings[i][3])
+			row("The same: more with `buffers=1`", sumOf(predicted[i].Buffers), sized, readings[i][3])
 		}
 	}
 	return nil
@@ -71,4 +71,15 @@ func predictTogether(b *builder, loads []idleLoad) ([]growth.Savings, error) {
 		})
 	}
 	return predicted, group.Wait()
+}
+
+// sumOf adds ranges up. Any of them may be nil.
+func sumOf(parts ...*growth.Range) (sum growth.Range) {
+	for _, part := range parts {
+		if part != nil {
+			sum.Low += part.Low
+			sum.High += part.High
+		}
+	}
+	return sum
 }

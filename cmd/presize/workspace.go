@@ -24,11 +24,8 @@ func inWorkspace(set settingsFlag, stderr io.Writer, work func(context.Context, 
 	signals := []os.Signal{os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
-	// Ctrl-C also ends whatever reads standard error through a pipe. The next line of
-	// progress would then kill this process, before it had cleaned up or kept its work.
-	brokenPipes := make(chan os.Signal, 1)
-	signal.Notify(brokenPipes, syscall.SIGPIPE)
-	defer signal.Stop(brokenPipes)
+	restorePipes := process.SurviveBrokenPipes()
+	defer restorePipes()
 
 	self, err := os.Executable()
 	if err != nil {

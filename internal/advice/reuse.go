@@ -92,8 +92,20 @@ func hasAnyPrefix(s string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(s, prefix) })
 }
 
-// cureFor returns the cure for most of what a line allocates, if one is known, and the amount that it covers.
+// cureFor returns the cure for what a line makes again and again, or nil, and the amount that it covers.
 func cureFor(l *growth.Line) (*cure, growth.Amount) {
+	if len(l.Makers) == 0 {
+		return nil, growth.Amount{}
+	}
+	c, covered := bestFit(l)
+	if covered.Objects < leastRepeats {
+		return nil, growth.Amount{}
+	}
+	return c, covered
+}
+
+// bestFit returns the cure for most of what a line allocates, if one is known.
+func bestFit(l *growth.Line) (*cure, growth.Amount) {
 	for i := range cures {
 		c := &cures[i]
 		var covered growth.Amount
@@ -115,10 +127,7 @@ func cureFor(l *growth.Line) (*cure, growth.Amount) {
 
 // Remedy returns the known cure for what a line allocates, or "" if there is none.
 func Remedy(l *growth.Line) string {
-	if len(l.Makers) == 0 {
-		return ""
-	}
-	if c, covered := cureFor(l); c != nil && covered.Objects >= leastRepeats {
+	if c, _ := cureFor(l); c != nil {
 		return c.remedy
 	}
 	return ""
@@ -135,14 +144,16 @@ func onReuse(r *growth.Report) (tips []tip, bytesShare float64) {
 		if r.Source != growth.FromMemoryProfiles {
 			gain, worth = float64(l.Nanos)/float64(max(r.CPUNanos, 1)), worthReusing
 		}
-		if gain < worth || l.Share < leastOfBytes || Remedy(l) == "" || isKept(r, l) {
+		if gain < worth || l.Share < leastOfBytes || isKept(r, l) {
 			continue
 		}
-		if c, covered := cureFor(l); c != &ownBuffer || !grows(r, l.Place) {
-			share := float64(covered.Bytes) / float64(r.Allocated.Bytes)
-			tips = append(tips, tip{describe(c, l, covered.Bytes, share), gain})
-			bytesShare += share
+		c, covered := cureFor(l)
+		if c == nil || c == &ownBuffer && grows(r, l.Place) {
+			continue
 		}
+		share := float64(covered.Bytes) / float64(r.Allocated.Bytes)
+		tips = append(tips, tip{describe(c, l, covered.Bytes, share), gain})
+		bytesShare += share
 	}
 	return tips, bytesShare
 }

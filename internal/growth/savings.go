@@ -20,14 +20,3 @@ type Range struct {
 
 // Middle returns the likeliest value.
 func (r *Range) Middle() float64 { return (r.Low + r.High) / 2 }
-
-// Sum adds ranges up. Any of them may be nil.
-func Sum(parts ...*Range) (sum Range) {
-	for _, part := range parts {
-		if part != nil {
-			sum.Low += part.Low
-			sum.High += part.High
-		}
-	}
-	return sum
-}

@@ -69,7 +69,7 @@ func cpu(r *growth.Report) *growth.Range {
 	}
 	if r.Samples > 0 {
 		// These are two standard errors of a small share of so many samples.
-		margin = math.Hypot(margin, 2*math.Sqrt(max(middle, 0)/float64(r.Samples)))
+		margin = math.Hypot(margin, 2*math.Sqrt(middle/float64(r.Samples)))
 	}
 	return &growth.Range{Low: inPercents(max(middle-margin, 0) - packingCost(r)), High: inPercents(middle + margin)}
 }

@@ -21,13 +21,19 @@ func CatchStops() (stops Stops, release func()) {
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signal.Notify(stops, syscall.SIGHUP)
 	}
-	// A hangup may take standard output with it. A write then gives an error, in place of this signal.
-	brokenPipes := make(chan os.Signal, 1)
-	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	restorePipes := SurviveBrokenPipes()
 	return stops, func() {
 		signal.Stop(stops)
-		signal.Stop(brokenPipes)
+		restorePipes()
 	}
+}
+
+// SurviveBrokenPipes makes a write to a closed standard output or error fail, until restore is called. It would
+// otherwise kill this process before it had cleaned up, and Ctrl-C or a hangup often ends the reader too.
+func SurviveBrokenPipes() (restore func()) {
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	return func() { signal.Stop(brokenPipes) }
 }
 
 // Run runs a command line as the function Run does, for a caller that has more to do after a stop. It
