@@ -16,10 +16,6 @@ func goCommand(verb string, args []string, set string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	hook, err := hookCommand(set)
-	if err != nil {
-		return nil, err
-	}
 	goflags, err := gocmd.GOFLAGS()
 	if err != nil {
 		return nil, err
@@ -30,10 +26,17 @@ func goCommand(verb string, args []string, set string) ([]string, error) {
 		Verb:     verb,
 		Args:     args,
 		GOFLAGS:  goflags,
-		Hook:     hook,
 		Uncached: os.Getenv("PRESIZE") != "" || baked.Record || baked.Trace || baked.Shake,
 	}
 	if err := checkPoolCheck(command, baked); err != nil {
+		return nil, err
+	}
+	if verb == "run" || verb == "test" {
+		// What these build runs at once, with this PRESIZE.
+		set = settings.Allowing(set, os.Getenv("PRESIZE"))
+	}
+	command.Hook, err = hookCommand(set)
+	if err != nil {
 		return nil, err
 	}
 	args, err = command.WithHook()

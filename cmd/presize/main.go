@@ -20,7 +20,7 @@ import (
 )
 
 // The list of settings follows it.
-const usage = `presize builds Go programs that take less CPU when busy, and less memory when idle.
+const usage = `presize builds Go programs that take less CPU time and, on request, less memory.
 
 Usage:
   presize [-set SETTINGS] build|install|run|test [go flags] [packages]
@@ -39,12 +39,13 @@ Usage:
   presize vet [-fix|-diff] [-profile DIR|PROFILE] [-format text|json|sarif]
                  [-o FILE] [-tags TAGS] [-explain NAME] [packages]
                                                  find memory mistakes in source
-  presize diff [FEATURE...]                      the patch, against your own toolchain
+  presize [-set SETTINGS] diff [FEATURE...]      the patch, against your own toolchain
   presize version [-check] [BINARY]              and whether BINARY is patched
   presize help COMMAND                           its flags, and an example
 
 SETTINGS is a list such as stacks=0,minstack=8k. The PRESIZE environment
-variable overrides it, key by key, when the program starts.
+variable overrides it, key by key, when the program starts. A feature that is
+off by default is in the binary only if -set names it, with any value.
 `
 
 // A usageError is a wrong call.
@@ -155,7 +156,7 @@ func runCommand(verb string, rest []string, set settingsFlag, stdout, stderr io.
 	case "vet":
 		return runVet(rest, stdout, stderr)
 	case "diff":
-		return runDiff(rest, stdout)
+		return runDiff(rest, set, stdout)
 	case "version":
 		return printVersion(rest, stdout)
 	case "help":

@@ -58,7 +58,7 @@ func printVersion(args []string, stdout io.Writer) error {
 	case *check && len(binaries) == 0:
 		return wrongCall("version -check takes a binary")
 	}
-	hash, err := rt.Hash()
+	hash, err := rt.Fullest.Hash()
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,7 @@ func (b *Bundle) Files() ([]File, error) {
 			for _, decl := range file.syntax.Decls {
 				ast.Inspect(decl, r.visit)
 			}
-			r.renameLinknames()
+			r.rewriteDirectives()
 			out = append(out, File{file.Name, file.spliced()})
 		}
 	}
@@ -159,9 +159,14 @@ func (r renamer) visit(node ast.Node) bool {
 	return false
 }
 
-func (r renamer) renameLinknames() {
+// rewriteDirectives renames what a go:linkname names. It also turns a directive such as
+// runtime:systemstack into Go's own, which the compiler refuses in an ordinary package.
+func (r renamer) rewriteDirectives() {
 	for _, group := range r.file.syntax.Comments {
 		for _, comment := range group.List {
+			if directive, ok := strings.CutPrefix(comment.Text, "//runtime:"); ok {
+				r.file.replace(comment, "//go:"+directive)
+			}
 			words := strings.Fields(comment.Text)
 			if len(words) > 1 && words[0] == "//go:linkname" && r.declared[words[1]] {
 				words[1] = prefixed(r.prefix, words[1])

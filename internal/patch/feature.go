@@ -26,6 +26,10 @@ type Target struct {
 	Added      []Folder
 	RaceOnly   bool // a build without the race detector is left alone
 
+	// Harsh and Amendments are applied only in the harsh mode, which tests build. Harsh edits Go's own
+	// files, and Amendments edits those that features add, by their prefixed names.
+	Harsh, Amendments Patch
+
 	// OnlyWith names a function that only some releases or experiments have. If it is set, a
 	// package that lacks it is left alone.
 	OnlyWith string
@@ -40,6 +44,28 @@ func (f Feature) For(files []File, race bool) Feature {
 	return f
 }
 
+// Without returns the feature without the files of some name in its folders.
+func (f Feature) Without(file string) Feature {
+	f.Targets = slices.Clone(f.Targets)
+	for i := range f.Targets {
+		added := slices.Clone(f.Targets[i].Added)
+		for j := range added {
+			added[j].leftOut = append(slices.Clip(added[j].leftOut), file)
+		}
+		f.Targets[i].Added = added
+	}
+	return f
+}
+
+// WithoutHarshMode returns the feature as users get it.
+func (f Feature) WithoutHarshMode() Feature {
+	f = f.Without("harsh.go")
+	for i := range f.Targets {
+		f.Targets[i].Harsh, f.Targets[i].Amendments = Patch{}, Patch{}
+	}
+	return f
+}
+
 // A Folder is an ordinary Go package that is to become part of a target.
 type Folder struct {
 	Name   string // of the package
@@ -50,6 +76,8 @@ type Folder struct {
 	// In is the import path of another target that has been given this package, under a prefix
 	// that exports its names. If it is set, this target uses that copy, and needs no Source.
 	In string
+
+	leftOut []string // the names of files that are not to be added
 }
 
 // Package reads the files that belong in a build for goos. It applies their build
@@ -73,7 +101,7 @@ func (f Folder) Package(feature, goos string) (Package, error) {
 		prefix += f.Name + "_"
 	}
 	for _, entry := range entries {
-		if entry.IsDir() || staysBehind(entry.Name()) {
+		if entry.IsDir() || staysBehind(entry.Name()) || slices.Contains(f.leftOut, entry.Name()) {
 			continue
 		}
 		wanted, err := context.MatchFile(f.Dir, entry.Name())

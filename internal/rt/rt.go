@@ -13,56 +13,94 @@
 // name gets a prefix there, so stacks.Start is presizeStacksStart, and core.Init
 // is presizeInit. A subfolder is added in the same way to another package.
 //
-// A feature imports core, and observe to tell it of events. Beyond that, there are only these calls:
+// The compiler allows go:systemstack and go:nowritebarrierrec only in the runtime, so here they are
+// written runtime:systemstack and runtime:nowritebarrierrec.
 //
-//	survey   to packing, buffers and dangling
+// A feature may also have a harsh.go, which only a build for presize's own tests gets. One of the default
+// patch may have an extras.go, with what only the optional features use of it.
+//
+// The default patch is core, stacks, alloc and metrics, and docs/safety.md says why it is safe. The
+// other features are built in when a setting asks for them, and the default ones know nothing of those.
+//
+// Any feature may import core and metrics, and an optional one may import waiters and background, and
+// tell observe of events. Beyond that, there are only these calls:
+//
+//	survey   to packing, buffers, dangling and stacks
 //	packing  to stacks and dangling
-//	trim     to containers and dangling
-//
-// Those that act on the same stacks also rely on each other's hooks and on their order.
-// docs/safety.md states those invariants, and why each feature is safe.
+//	trim     to containers, dangling and stacks
+//	observe  to stacks
 package rt
 
 import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"iter"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/presize-dev/presize/internal/patch"
 	"github.com/presize-dev/presize/internal/rt/alloc"
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/buffers"
 	"github.com/presize-dev/presize/internal/rt/checks"
 	"github.com/presize-dev/presize/internal/rt/containers"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 	"github.com/presize-dev/presize/internal/rt/dangling"
 	"github.com/presize-dev/presize/internal/rt/heap"
+	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/observe"
 	"github.com/presize-dev/presize/internal/rt/packing"
 	"github.com/presize-dev/presize/internal/rt/stacks"
 	"github.com/presize-dev/presize/internal/rt/survey"
 	"github.com/presize-dev/presize/internal/rt/trim"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
 
-// Features returns the whole patch, for a system. Where several have a hook at one
+// A Variant is one form of the patch. Each has objects of its own in go's build cache.
+type Variant struct {
+	Parts settings.Parts // beyond the default
+	Harsh bool           // it has the harsh mode, which is for presize's own tests
+}
+
+// Fullest is the variant with all that a user can ask for.
+var Fullest = Variant{Parts: settings.Extras | settings.Checks | settings.Network}
+
+// VariantFor returns the variant that a -set asks for.
+func VariantFor(set string) Variant {
+	return Variant{Parts: settings.NamedIn(set), Harsh: os.Getenv("PRESIZE_HARSH") == "1"}
+}
+
+// Features returns those of the variant, for a system. Where several have a hook at one
 // place in Go's source, the hooks run in this order.
-func Features(goos string) []patch.Feature {
-	return []patch.Feature{
-		core.Feature(goos),
-		dangling.Feature(),
-		stacks.Feature(),
-		packing.Feature(),
-		buffers.Feature(goos),
-		survey.Feature(),
-		containers.Feature(),
-		trim.Feature(),
-		heap.Feature(),
-		alloc.Feature(),
-		checks.Feature(),
-		observe.Feature(goos),
+func (v Variant) Features(goos string) (features []patch.Feature) {
+	add := func(needs settings.Parts, some ...patch.Feature) {
+		for _, feature := range some {
+			if !v.Harsh {
+				feature = feature.WithoutHarshMode()
+			}
+			if v.Parts == 0 {
+				feature = feature.Without("extras.go")
+			}
+			if needs&^v.Parts == 0 {
+				features = append(features, feature)
+			}
+		}
 	}
+	const always = 0
+	add(always, core.Feature(goos, v.Parts), stacks.Feature(), alloc.Feature())
+	add(settings.Extras,
+		waiters.Feature(), background.Feature(), dangling.Feature(), packing.Feature(),
+		buffers.Feature(goos, v.Parts&settings.Network != 0), survey.Feature(),
+		containers.Feature(), trim.Feature(), heap.Feature(),
+	)
+	add(settings.Checks, checks.Feature())
+	add(settings.Extras, observe.Feature(goos))
+	add(always, metrics.Feature())
+	return features
 }
 
 const (
@@ -93,9 +131,9 @@ var standIns = map[string]map[string]string{
 	"net/http/pprof": {"github.com/google/pprof/profile": "internal/profile"},
 }
 
-// Packages returns the import paths of the packages that are patched.
-func Packages() (importPaths []string) {
-	for _, feature := range Features("linux") {
+// Packages returns the import paths of the packages that the variant patches.
+func (v Variant) Packages() (importPaths []string) {
+	for _, feature := range v.Features("linux") {
 		for _, target := range feature.Targets {
 			importPaths = append(importPaths, target.ImportPath)
 		}
@@ -103,9 +141,6 @@ func Packages() (importPaths []string) {
 	slices.Sort(importPaths)
 	return slices.Compact(importPaths)
 }
-
-// Patches reports whether a package is one that Apply must be given.
-func Patches(importPath string) bool { return slices.Contains(Packages(), importPath) }
 
 // A Result is what the patch does to one package.
 type Result struct {
@@ -129,6 +164,13 @@ func Apply(features []patch.Feature, importPath string, files []patch.File, goos
 		return Result{}, fmt.Errorf("can't patch package %s: %w: %s", importPath, err, WayOut)
 	}
 	added, err := addedFiles(fitting, importPath, goos)
+	if err != nil {
+		return Result{}, err
+	}
+	amended, err := patch.Apply(added, amendmentsFor(fitting, importPath)...)
+	for i, source := range amended {
+		added[i].Source = source
+	}
 	return Result{Changed: changed, Added: added}, err
 }
 
@@ -137,14 +179,15 @@ func isValgrinds(file patch.File) bool {
 	return name == "valgrind.go" || name == "valgrind.cover.go"
 }
 
-// Hash identifies the patch. It changes when what Apply does to a package does.
-func Hash() (string, error) {
+// Hash identifies the variant. It changes when what Apply does to a package does.
+func (v Variant) Hash() (string, error) {
 	hash := sha256.New()
 	// Between them, these systems have every edit and every file.
 	for _, goos := range []string{"linux", "darwin", "windows"} {
-		features := Features(goos)
-		for _, importPath := range Packages() {
-			fmt.Fprintf(hash, "%s %q %q\n", importPath, patchesFor(features, importPath), standIns[importPath])
+		features := v.Features(goos)
+		for _, importPath := range v.Packages() {
+			fmt.Fprintf(hash, "%s %q %q %q\n", importPath,
+				patchesFor(features, importPath), amendmentsFor(features, importPath), standIns[importPath])
 			packages, err := addedPackages(features, importPath, goos)
 			if err != nil {
 				return "", err
@@ -159,30 +202,40 @@ func Hash() (string, error) {
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), nil
 }
 
-func patchesFor(features []patch.Feature, importPath string) (patches []patch.Patch) {
-	for _, feature := range features {
-		for _, target := range feature.Targets {
-			if target.ImportPath == importPath {
-				patches = append(patches, target.Patch)
+func targetsFor(features []patch.Feature, importPath string) iter.Seq2[string, patch.Target] {
+	return func(yield func(feature string, target patch.Target) bool) {
+		for _, feature := range features {
+			for _, target := range feature.Targets {
+				if target.ImportPath == importPath && !yield(feature.Name, target) {
+					return
+				}
 			}
 		}
+	}
+}
+
+func patchesFor(features []patch.Feature, importPath string) (patches []patch.Patch) {
+	for _, target := range targetsFor(features, importPath) {
+		patches = append(patches, target.Patch, target.Harsh)
+	}
+	return patches
+}
+
+func amendmentsFor(features []patch.Feature, importPath string) (patches []patch.Patch) {
+	for _, target := range targetsFor(features, importPath) {
+		patches = append(patches, target.Amendments)
 	}
 	return patches
 }
 
 func addedPackages(features []patch.Feature, importPath, goos string) (packages []patch.Package, err error) {
-	for _, feature := range features {
-		for _, target := range feature.Targets {
-			if target.ImportPath != importPath {
-				continue
+	for feature, target := range targetsFor(features, importPath) {
+		for _, folder := range target.Added {
+			pkg, err := folder.Package(feature, goos)
+			if err != nil {
+				return nil, err
 			}
-			for _, folder := range target.Added {
-				pkg, err := folder.Package(feature.Name, goos)
-				if err != nil {
-					return nil, err
-				}
-				packages = append(packages, pkg)
-			}
+			packages = append(packages, pkg)
 		}
 	}
 	return packages, nil
@@ -194,7 +247,7 @@ func addedFiles(features []patch.Feature, importPath, goos string) ([]patch.File
 		return nil, err
 	}
 	// A feature may import one that is not wanted, and still needs its prefix.
-	all, err := addedPackages(Features(goos), importPath, goos)
+	all, err := addedPackages(Fullest.Features(goos), importPath, goos)
 	if err != nil {
 		return nil, err
 	}

@@ -19,11 +19,11 @@ import (
 	"github.com/presize-dev/presize/internal/rt"
 )
 
-// Diff returns what the named features do to the source that go would compile here.
+// Diff returns what the named features of a variant do to the source that go would compile here.
 // Its paths are those of a GOROOT, behind a/ and b/.
 //
 // It fails where a build would, even if the cause is in a feature that was not named.
-func Diff(ctx context.Context, names []string) ([]byte, error) {
+func Diff(ctx context.Context, variant rt.Variant, names []string) ([]byte, error) {
 	var env struct {
 		rt.Toolchain
 		GOFLAGS string
@@ -38,18 +38,18 @@ func Diff(ctx context.Context, names []string) ([]byte, error) {
 	if err := env.Check(); err != nil {
 		return nil, err
 	}
-	sources, err := readPackages(ctx, env.GOFLAGS)
+	sources, err := readPackages(ctx, variant.Packages(), env.GOFLAGS)
 	if err != nil {
 		return nil, err
 	}
 
-	all := rt.Features(env.GOOS)
+	all := variant.Features(env.GOOS)
 	notNamed := func(f patch.Feature) bool { return !slices.Contains(names, f.Name) }
 	wanted := slices.DeleteFunc(slices.Clone(all), notNamed)
 	isTheDetectors := func(file patch.File) bool { return filepath.Base(file.Name) == "race.go" }
 	race := slices.ContainsFunc(sources["runtime"], isTheDetectors)
 	var text []byte
-	for _, importPath := range rt.Packages() {
+	for _, importPath := range variant.Packages() {
 		files := sources[importPath]
 		result, err := rt.Apply(all, importPath, files, env.GOOS, race)
 		if err == nil && len(wanted) < len(all) {
@@ -76,13 +76,13 @@ func unified(importPath string, files []patch.File, result rt.Result) (text []by
 	return text
 }
 
-// readPackages returns the Go files of the packages that are patched, by import path.
-func readPackages(ctx context.Context, goflags string) (map[string][]patch.File, error) {
+// readPackages returns the Go files of some packages, by import path.
+func readPackages(ctx context.Context, importPaths []string, goflags string) (map[string][]patch.File, error) {
 	overlay, err := readOverlay(goflags)
 	if err != nil {
 		return nil, err
 	}
-	out, err := runGo(ctx, append([]string{"list", "-find", "-json=ImportPath,Dir,GoFiles"}, rt.Packages()...)...)
+	out, err := runGo(ctx, append([]string{"list", "-find", "-json=ImportPath,Dir,GoFiles"}, importPaths...)...)
 	if err != nil {
 		return nil, err
 	}

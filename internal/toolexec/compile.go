@@ -21,7 +21,7 @@ func target() (goos, goarch string) {
 	return cmp.Or(os.Getenv("GOOS"), runtime.GOOS), cmp.Or(os.Getenv("GOARCH"), runtime.GOARCH)
 }
 
-func compilePatched(c call) error {
+func compilePatched(c call, variant rt.Variant) error {
 	importPath := flagValue(c.args, "p")
 	// go ends the flags with -pack, and then -asmhdr if there is assembly. The
 	// files can't be told by their names, which an overlay chooses.
@@ -45,7 +45,7 @@ func compilePatched(c call) error {
 		files[i] = patch.File{Name: path, Source: source}
 	}
 	goos, _ := target()
-	patched, err := rt.Apply(rt.Features(goos), importPath, files, goos, slices.Contains(flags, "-race"))
+	patched, err := rt.Apply(variant.Features(goos), importPath, files, goos, slices.Contains(flags, "-race"))
 	if err != nil {
 		return err
 	}

@@ -51,9 +51,9 @@ func (h Hook) Run(argv []string) error {
 		return h.identify(c)
 	case name == "link":
 		return h.link(c)
-	case rt.Patches(flagValue(c.args, "p")):
+	case slices.Contains(h.variant(c).Packages(), flagValue(c.args, "p")):
 		// Not TOOLEXEC_IMPORTPATH, which has suffixes under go test and -pgo.
-		return compilePatched(c)
+		return compilePatched(c, h.variant(c))
 	}
 	if c.tooLong() {
 		return c.run(h.Stdout)
@@ -73,14 +73,29 @@ func parseCall(argv []string) call {
 	return call{chain: argv[:i], tool: argv[i], args: argv[i+1:]}
 }
 
+// variant returns the patch to compile. A presize further in the chain, from GOFLAGS, finds the files
+// patched already and adds its settings only when linking. So what those need is built in here.
+func (h Hook) variant(c call) rt.Variant {
+	set := h.Settings
+	for i, word := range c.chain[:max(slices.Index(c.chain, "toolexec"), 0)] {
+		if name, value, hasValue := strings.Cut(word, "="); name == "-set" || name == "--set" {
+			if !hasValue {
+				value = c.chain[i+1]
+			}
+			set += "," + value
+		}
+	}
+	return rt.VariantFor(set)
+}
+
 func toolName(path string) string {
 	return strings.TrimSuffix(filepath.Base(path), ".exe")
 }
 
 // identify answers go's question for a tool's version, which is all that its
-// build cache knows of the hook. The compiler's answer gets the patch, so that
-// patched and plain objects never mix. Only the linker's gets the settings and
-// the rules of blame, so that changing them recompiles nothing.
+// build cache knows of the hook. The compiler's answer gets the variant, so that
+// the objects of two, or of one and of stock Go, never mix. Only the linker's gets the
+// settings and the rules of blame, so that changing a value recompiles nothing.
 func (h Hook) identify(c call) error {
 	var reply bytes.Buffer
 	if err := c.run(&reply); err != nil {
@@ -96,13 +111,9 @@ func (h Hook) identify(c call) error {
 		return err
 	}
 
-	s, err := h.stamp()
+	id, err := h.toolID(c)
 	if err != nil {
 		return err
-	}
-	id := "presize=" + s.Patch
-	if toolName(c.tool) == "link" {
-		id = fmt.Sprintf("presize=%.8x", sha256.Sum256([]byte(s.String()+blame.Rules.String())))
 	}
 	// The chain may be presize again, from GOFLAGS.
 	if !slices.Contains(words, id) {
@@ -112,8 +123,18 @@ func (h Hook) identify(c call) error {
 	return err
 }
 
+func (h Hook) toolID(c call) (string, error) {
+	if toolName(c.tool) == "link" {
+		s, err := h.stamp()
+		return fmt.Sprintf("presize=%.8x", sha256.Sum256([]byte(s.String()+blame.Rules.String()))), err
+	}
+	hash, err := h.variant(c).Hash()
+	return "presize=" + hash, err
+}
+
+// stamp has the hash of the fullest variant, whichever is built. The settings say which that is.
 func (h Hook) stamp() (stamp.Stamp, error) {
-	hash, err := rt.Hash()
+	hash, err := rt.Fullest.Hash()
 	return stamp.Stamp{Version: h.Version, Patch: hash, Settings: h.Settings}, err
 }
 

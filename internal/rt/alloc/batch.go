@@ -15,6 +15,8 @@ const batchBytes = 4096
 // BeforeNextFree runs when Go's path wants an object, with the thread pinned, on any stack. It
 // returns one from the batch, which Go's path makes ready all over again. If there is none, it
 // returns 0 and leaves the span as stock Go would have it.
+//
+//go:noinline
 func BeforeNextFree(c *mcache, class spanClass) gclinkptr {
 	if int(class) >= len(c.presizeBatches) {
 		return 0
@@ -45,13 +47,25 @@ func charge(bytes int64) {
 //go:nosplit
 func OwnBits(mask uintptr, span *mspan) uintptr { return mask & (1<<(span.elemsize/core.WordSize) - 1) }
 
-// Fill runs when Go's path has just taken an object from a span, with the thread pinned, on any
-// stack. It claims the free objects that follow in the same window.
+// AfterNextFree runs when Go's path has just taken an object from a span, with the thread pinned, on any
+// stack. It returns the results of nextFree, which so needs no room in its frame to keep them.
+//
+//go:noinline
+func AfterNextFree(object gclinkptr, class spanClass, wasRefilled bool) (gclinkptr, *mspan, bool) {
+	c := Local()
+	span := c.alloc[class]
+	if span.elemsize <= Largest {
+		Fill(c, class, span)
+	}
+	if span.allocCount > span.nelems {
+		throw("presize: a span has more objects than it has room for")
+	}
+	return object, span, wasRefilled
+}
+
+// Fill claims the free objects of a span that come next, in the same window.
 func Fill(c *mcache, class spanClass, span *mspan) {
 	size, first := span.elemsize, uintptr(span.freeindex)
-	if size > Largest {
-		return
-	}
 	bytes := uintptr(batchBytes)
 	if writeBarrier.enabled {
 		bytes = affordable(bytes)
@@ -95,7 +109,7 @@ func affordable(bytes uintptr) uintptr {
 func (b *Batch) wipe(hasPointerBits bool) {
 	for rest := b.free; rest != 0; {
 		var start, end uintptr
-		start, end, rest = firstRun(rest)
+		start, end, rest = core.FirstRun(rest)
 		address, bytes := b.base+start*b.size, (end-start)*b.size
 		memclrNoHeapPointers(core.Pointer(address), bytes)
 		if hasPointerBits {
@@ -166,6 +180,8 @@ func (b *Batch) release(span *mspan) {
 
 // Release ends the batches of a P that is about to give up its spans. While a collection is
 // marking, that happens only with the world stopped.
+//
+//go:noinline
 func Release(c *mcache) {
 	for class := range c.presizeBatches {
 		c.presizeBatches[class].release(c.alloc[class])
@@ -182,17 +198,4 @@ func ReleaseEverywhere() {
 	for _, pp := range allp {
 		Release(pp.mcache)
 	}
-}
-
-// BytesInBatches returns the unused bytes of the caller's P. Only tests call it. It is a variable,
-// which is nil without batches, so that a program that uses it also links with stock Go.
-//
-//go:linkname BytesInBatches
-var BytesInBatches func() uintptr
-
-func unusedByLocalP() (bytes uintptr) {
-	for class := range len(Cache{}) {
-		bytes += Local().presizeBatches[class].unusedBytes()
-	}
-	return bytes
 }

@@ -1,7 +1,5 @@
 package alloc
 
-import "math/bits"
-
 // lowBits returns a word whose lowest n bits are set, or all of them if n is 64 or more.
 func lowBits(n uintptr) uint64 { return 1<<n - 1 }
 
@@ -31,13 +29,6 @@ func shapeOf(words uintptr) shape {
 //go:nosplit
 func repeated(mask uint64, element, array *shape) uint64 {
 	return ((mask & element.words) * element.starts) & array.words
-}
-
-// firstRun returns where the lowest run of set bits starts and ends, and the set without it.
-func firstRun(set uint64) (start, end uintptr, rest uint64) {
-	// Adding the lowest bit carries through the run, into the bit above it.
-	carried := set + set&-set
-	return uintptr(bits.TrailingZeros64(set)), uintptr(bits.TrailingZeros64(carried)), set & carried
 }
 
 // pointerBits has a bit for each word of a span of one page.

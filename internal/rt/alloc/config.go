@@ -2,6 +2,10 @@ package alloc
 
 import "github.com/presize-dev/presize/internal/rt/core"
 
+// IsPossible says that words have 64 bits, with the low byte first, and that it is known which stores need
+// a barrier. The fast path counts on those.
+const IsPossible = GOARCH == "amd64" || GOARCH == "arm64"
+
 // Enabled turns on all that does not need batches. It is set once, before the first goroutine.
 var Enabled bool
 
@@ -18,8 +22,7 @@ var IsGo127 bool
 // Init runs once, when there are Ps and before the first goroutine. The fast path can't know
 // whether an allocation is inside runtime/secret, so it is told if that package can be used.
 func Init(hasSecrets bool) {
-	// The fast path counts on words of 64 bits, with the low byte first, and on knowing which stores need a barrier.
-	if !core.Config.Alloc || GOARCH != "amd64" && GOARCH != "arm64" {
+	if !core.Config.Alloc || !IsPossible {
 		return
 	}
 	Enabled = true
@@ -44,7 +47,7 @@ func Init(hasSecrets bool) {
 		// Go 1.26 counts an array of pointers as one word to scan, and a metric shows that.
 		shapes[1].scannedOfRest = 0
 	}
-	Largest, BytesInBatches = largestInBatch, unusedByLocalP
+	Largest = largestInBatch
 }
 
 // Stop turns batches off for good, with the world stopped, when a trace is to show every allocation.

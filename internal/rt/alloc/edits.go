@@ -19,9 +19,12 @@ func Feature() patch.Feature {
 			ImportPath: "runtime",
 			Added:      []patch.Folder{{Name: "alloc", Prefix: "presizeAlloc", Source: source, Dir: "."}},
 			Patch: patch.Patch{
-				Fields: []patch.Field{{Struct: "mcache", Decl: "presizeBatches presizeAllocCache"}},
-				Funcs:  slices.Concat(entryPoints, batches, walks, prefetches),
+				Fields:  []patch.Field{{Struct: "mcache", Decl: "presizeBatches presizeAllocCache"}},
+				Funcs:   slices.Concat(entryPoints, batches, walks, prefetches),
+				Callers: knownCallers,
 			},
+			Harsh:      harshPatch,
+			Amendments: amendments,
 		},
 		// From Go 1.27, the compiler calls a function of its own for each of the smallest sizes.
 		{ImportPath: "runtime", OnlyWith: "mallocgcTinySC2", Patch: patch.Patch{Funcs: sizedEntryPoints()}},
@@ -61,7 +64,7 @@ func from(batch, take string) string { return strings.Replace(take, "BATCH", bat
 
 // fastPath guards some pieces, and puts them on one line, since the patch adds none.
 func fastPath(pieces string) string {
-	code := "if size-1 < presizeAllocLargest { c := presizeAllocLocal(); " + pieces + " }"
+	code := "if presizeAllocIsPossible && size-1 < presizeAllocLargest { c := presizeAllocLocal(); " + pieces + " }"
 	return strings.Join(strings.Fields(code), " ")
 }
 
@@ -108,14 +111,19 @@ var ownBitsOnly = []patch.Edit{
 	{Anchor: "dst := unsafe.Pointer(dstBase)", Before: "src = presizeAllocOwnBits(src, span)"},
 }
 
+const ifBatching = "if presizeAllocIsPossible && presizeAllocLargest != 0 "
+
 var batches = []patch.Func{
 	{Name: "schedinit", Edits: []patch.Edit{
 		{Anchor: "worldStarted()", Before: "presizeAllocInit(goexperiment.RuntimeSecret)"},
 	}},
 	{
 		Name: "mcache.nextFree", Params: "spanClass",
-		Prologue: "if v := presizeAllocBeforeNextFree(c, spc); v != 0 { return v, c.alloc[spc], false }",
-		Edits:    []patch.Edit{{Anchor: "s.allocCount++", After: "presizeAllocFill(c, spc, s)"}},
+		Prologue: ifBatching + "{ if v := presizeAllocBeforeNextFree(c, spc); v != 0 { return v, c.alloc[spc], false } }",
+		Edits: []patch.Edit{{
+			Anchor: "s.allocCount++",
+			After:  ifBatching + "{ return presizeAllocAfterNextFree(v, spc, checkGCTrigger) }",
+		}},
 	},
 	{Name: "mspan.writeHeapBitsSmall", Params: "uintptr, uintptr, *_type", Edits: ownBitsOnly},
 	{Name: "mcache.releaseAll", Prologue: "presizeAllocRelease(c)"},
@@ -123,26 +131,51 @@ var batches = []patch.Func{
 	{Name: "traceSnapshotMemory", Params: "uintptr", Prologue: "presizeAllocStop()"},
 }
 
-func cached(name, params string, calls ...string) patch.Func {
-	fn := patch.Func{Name: name, Params: params}
-	for _, arguments := range calls {
-		edit := patch.Edit{Anchor: "pcvalue" + arguments, Replace: "presizeAllocLookup" + arguments}
-		fn.Edits = append(fn.Edits, edit)
-	}
-	return fn
+var walks = []patch.Func{
+	{
+		Name: "pcvalue", Params: "funcInfo, uint32, uintptr, bool",
+		Prologue: "if presizeAllocEnabled { " +
+			"if value, found := presizeAllocRecall(f, off, targetpc); found { return value, 0 } }",
+		Edits: []patch.Edit{{
+			Anchor: "e := &cache.entries[ck]",
+			Before: "if presizeAllocEnabled { presizeAllocRemember(f, off, targetpc, val) }",
+		}},
+	},
 }
 
-var walks = []patch.Func{
-	cached("funcspdelta", "funcInfo, uintptr", "(f, f.pcsp, targetpc, true)"),
-	cached("pcdatavalue", "funcInfo, uint32, uintptr", "(f, pcdatastart(f, table), targetpc, true)"),
-	cached("pcdatavalue1", "funcInfo, uint32, uintptr, bool", "(f, pcdatastart(f, table), targetpc, strict)"),
-	cached("funcline1", "funcInfo, uintptr, bool", "(f, f.pcfile, targetpc, strict)", "(f, f.pcln, targetpc, strict)"),
+var knownCallers = []patch.Callers{
+	{
+		Of:       "pcvalue",
+		Only:     []string{"funcline1", "funcspdelta", "pcdatavalue", "pcdatavalue1", "pcdatavalue2"},
+		Protects: noStartingPC,
+	},
+	{Of: "pcdatavalue2", Only: []string{"isAsyncSafePoint"}, Protects: noStartingPC},
 }
+
+const noStartingPC = "a cached answer lacks the pc at which its value starts"
+
+var harshPatch = patch.Patch{Funcs: []patch.Func{
+	{Name: "schedinit", Edits: []patch.Edit{{Anchor: "worldStarted()", Before: "presizeAllocInitHarsh()"}}},
+	{Name: "setGCPhase", Params: "uint32", Prologue: "presizeAllocCheckNoBatches()"},
+}}
+
+// In the harsh mode each batch is checked. Some answers are decoded again, and compared with the cache's.
+var amendments = patch.Patch{Funcs: []patch.Func{
+	{Name: "presizeAllocAfterNextFree", Params: "gclinkptr, spanClass, bool", Edits: []patch.Edit{
+		{Anchor: "presizeAllocFill(c, class, span)", After: "presizeAllocCheckBatch(c, class)"},
+	}},
+	{
+		Name: "presizeAllocRecall", Params: "funcInfo, uint32, uintptr",
+		Prologue: "if presizeIsHarsh && cheaprand()%8 == 0 { return 0, false }",
+	},
+	{
+		Name: "presizeAllocRemember", Params: "funcInfo, uint32, uintptr, int32",
+		Prologue: "presizeAllocCheckAnswer(f, table, pc, value)",
+	},
+}}
 
 var prefetches = []patch.Func{
-	{Name: "scanstack", Params: "*g, *gcWork", Edits: []patch.Edit{
-		{Anchor: "var state stackScanState", Before: "presizeAllocPrefetchFrames(gp, gp.stack.hi-scannedSize)"},
-	}},
+	{Name: "scanstack", Params: "*g, *gcWork", Prologue: "if presizeAllocEnabled { presizeAllocPrefetchFrames(gp) }"},
 	{Name: "spanSet.pop", Edits: []patch.Edit{{
 		Anchor: "block.spans[bottom].StoreNoWB(nil)",
 		After: "if presizeAllocEnabled && bottom+2 < spanSetBlockEntries { " +
@@ -150,8 +183,8 @@ var prefetches = []patch.Func{
 	}}},
 }
 
-var spanQueue = patch.Func{Name: "spanQueue.tryGetFast", Edits: []patch.Edit{{
-	Anchor: "q.head++",
-	After: "if presizeAllocEnabled && q.tail-q.head > 1 { " +
+var spanQueue = patch.Func{
+	Name: "scanSpan", Params: "objptr, *gcWork",
+	Prologue: "if q := &gcw.spanq; presizeAllocEnabled && q.tail-q.head > 1 { " +
 		"presizeAllocPrefetchForScanning(uintptr(q.ring[(q.head+1)%uint32(len(q.ring))])) }",
-}}}
+}

@@ -25,31 +25,49 @@ const pairBits = 12
 
 var answers [1 << pairBits][2]atomic.Uint64
 
-// Lookup stands in for pcvalue, where its second result is not wanted. It runs on any stack.
-func Lookup(f funcInfo, table uint32, pc uintptr, strict bool) (int32, uintptr) {
+// keyOf returns the key for a question and its pair of answers, or no pair if it is not to be cached.
+//
+//go:nosplit
+func keyOf(f funcInfo, table uint32, pc uintptr) (key uint64, pair *[2]atomic.Uint64) {
 	// A plugin's tables have offsets of their own.
-	if !Enabled || f.datap != &firstmoduledata {
-		return pcvalue(f, table, pc, strict)
+	if f.datap != &firstmoduledata {
+		return 0, nil
 	}
 	distance := pc - f.entry()
 	if table == 0 || table >= 1<<tableBits || distance >= 1<<distanceBits {
-		return pcvalue(f, table, pc, strict)
+		return 0, nil
 	}
-	key := uint64(table)<<distanceBits | uint64(distance)
-	pair := &answers[key*core.Golden>>(64-pairBits)]
-	newer := pair[0].Load()
-	if newer>>valueBits == key {
-		return valueOf(newer), 0
+	key = uint64(table)<<distanceBits | uint64(distance)
+	return key, &answers[key*core.Golden>>(64-pairBits)]
+}
+
+// Recall runs as pcvalue begins, on any stack.
+//
+// pcvalue also returns the pc at which a value starts, which the cache lacks. Go reads that only for the
+// two values that ask for a preempted instruction to be restarted. Both are below -1, so neither is cached.
+//
+//go:noinline
+func Recall(f funcInfo, table uint32, pc uintptr) (value int32, found bool) {
+	key, pair := keyOf(f, table, pc)
+	if pair == nil {
+		return 0, false
 	}
-	if older := pair[1].Load(); older>>valueBits == key {
-		return valueOf(older), 0
+	if newer := pair[0].Load(); newer>>valueBits == key {
+		return valueOf(newer), true
 	}
-	value, foundAt := pcvalue(f, table, pc, strict)
-	if stored := uint64(uint32(value + 1)); foundAt != 0 && stored < 1<<valueBits {
-		pair[1].Store(newer)
+	older := pair[1].Load()
+	return valueOf(older), older>>valueBits == key
+}
+
+// Remember runs when pcvalue has decoded a value, on any stack.
+//
+//go:noinline
+func Remember(f funcInfo, table uint32, pc uintptr, value int32) {
+	key, pair := keyOf(f, table, pc)
+	if stored := uint64(uint32(value + 1)); pair != nil && stored < 1<<valueBits {
+		pair[1].Store(pair[0].Load())
 		pair[0].Store(key<<valueBits | stored)
 	}
-	return value, 0
 }
 
 func valueOf(answer uint64) int32 { return int32(answer&(1<<valueBits-1)) - 1 }

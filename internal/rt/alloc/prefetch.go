@@ -18,13 +18,13 @@ func prefetchRange(start, end uintptr) {
 	}
 }
 
-// PrefetchFrames runs when a collection is about to walk a stack from the address sp.
-func PrefetchFrames(gp *g, sp uintptr) {
+// PrefetchFrames runs when a collection is about to walk a stack.
+//
+//go:noinline
+func PrefetchFrames(gp *g) {
 	// This covers a typical goroutine of a server. For a deeper one, the processor sees the pattern.
 	const most = 4096
-	if Enabled {
-		prefetchRange(sp, min(gp.stack.hi, sp+most))
-	}
+	prefetchRange(gp.sched.sp, min(gp.stack.hi, gp.sched.sp+most))
 }
 
 // A span of small objects is one page. It ends with its pointer bits, and then its marks.

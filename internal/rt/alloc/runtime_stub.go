@@ -1,6 +1,7 @@
 package alloc
 
 import (
+	"runtime"
 	"sync/atomic"
 	"unsafe"
 )
@@ -11,7 +12,10 @@ type (
 	gclinkptr uintptr
 	puintptr  uintptr
 	spanClass uint8
-	markBits  struct{ bytep *uint8 }
+	markBits  struct {
+		bytep    *uint8
+		isMarked func() bool
+	}
 
 	_type struct {
 		Size_, PtrBytes uintptr
@@ -22,6 +26,7 @@ type (
 	g struct {
 		m             *m
 		stack         struct{ hi uintptr }
+		sched         struct{ sp uintptr }
 		gcAssistBytes int64
 	}
 
@@ -65,10 +70,9 @@ type (
 func (puintptr) ptr() *p       { return nil }
 func (spanClass) noscan() bool { return false }
 
-const pageSize, _GCmarktermination = 8192, 2
+const GOARCH, pageSize, _GCmarktermination = runtime.GOARCH, 8192, 2
 
 var (
-	GOARCH                                                      string
 	MemProfileRate                                              int
 	raceenabled, msanenabled, asanenabled, runtimeFreegcEnabled bool
 
@@ -85,11 +89,11 @@ var (
 		traceallocfree atomic.Int32
 	}
 
+	throw                    func(string)
 	getg                     func() *g
 	roundupsize              func(size uintptr, noscan bool) uintptr
 	spanHeapBitsRange        func(base, spanSize, objectSize uintptr) (address, size uintptr)
 	gcUsesSpanInlineMarkBits func(size uintptr) bool
 	memclrNoHeapPointers     func(unsafe.Pointer, uintptr)
 	publicationBarrier       func()
-	pcvalue                  func(f funcInfo, table uint32, pc uintptr, strict bool) (int32, uintptr)
 )

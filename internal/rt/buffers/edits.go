@@ -9,15 +9,16 @@ import (
 //go:embed *.go idle/*.go notes/*.go
 var source embed.FS
 
-// Feature returns the part of the patch that releases sleepers' buffers, for a system.
-func Feature(goos string) patch.Feature {
+// Feature returns the part of the patch that releases sleepers' buffers, for a system. Without
+// hasReaders it leaves the packages that read alone, and so never has a buffer to release.
+func Feature(goos string, hasReaders bool) patch.Feature {
 	folder := func(name, dir string) patch.Folder {
 		return patch.Folder{Name: name, Prefix: "presizeBuffers", Source: source, Dir: dir}
 	}
 	own, notes, idle := folder("buffers", "."), folder("notes", "notes"), folder("idle", "idle")
 	targets := []patch.Target{{ImportPath: "runtime", Patch: runtimePatch, Added: []patch.Folder{own}}}
 	// On Windows the system has the buffer all through a wait, and may write to it at any moment.
-	if goos != "windows" {
+	if hasReaders && goos != "windows" {
 		targets = append(targets,
 			patch.Target{ImportPath: "internal/poll", Patch: pollPatch(), Added: []patch.Folder{notes}},
 			patch.Target{ImportPath: "crypto/tls", Patch: tlsPatch, Added: []patch.Folder{notes}},

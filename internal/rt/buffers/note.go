@@ -4,7 +4,9 @@ import (
 	"unsafe"
 
 	"github.com/presize-dev/presize/internal/rt/core"
-	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
+	"github.com/presize-dev/presize/internal/rt/metrics"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
 
 // AreWanted says whether notes are. It is set once, before the first goroutine.
@@ -13,7 +15,13 @@ import (
 var AreWanted bool
 
 // Init runs once, before the first goroutine.
-func Init() { AreWanted = core.Config.Buffers || core.Config.Shake }
+func Init() {
+	if core.Config.Buffers && !settings.CanReleaseBuffers(GOOS) {
+		print("presize: ", settings.NeedsLinux, "\n")
+		core.Config.Buffers = false
+	}
+	AreWanted = core.Config.Buffers || core.Config.Shake
+}
 
 // A Note is laid out as notes.Note is.
 type Note struct {
@@ -24,7 +32,7 @@ type Note struct {
 }
 
 // innermost is the depth of the first note in gp's list.
-func innermost(gp *g) *uint16 { return &core.AnnexOf(unsafe.Pointer(gp)).Note }
+func innermost(gp *g) *uint16 { return &waiters.AnnexOf(unsafe.Pointer(gp)).Note }
 
 func noteAt(gp *g, depth uint16) *Note {
 	// No call comes between, so even the caller's own stack can't move before this is a pointer.
@@ -83,7 +91,7 @@ func ReleasePiece(goroutine unsafe.Pointer) {
 	pages := min(uintptr(note.pages), max(largestPiece/physPageSize, 1))
 	if pages != 0 {
 		releasePages(note.start, pages*physPageSize)
-		observe.Count(observe.BufferBytes, int64(pages*physPageSize))
+		metrics.Count(metrics.BufferBytes, int64(pages*physPageSize))
 	}
 	note.start += pages * physPageSize
 	note.pages -= uint32(pages)

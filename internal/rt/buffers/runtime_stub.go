@@ -16,6 +16,7 @@ type (
 const waitReasonIOWait, _MADV_DONTNEED = 2, 4
 
 var (
+	GOOS               string
 	physPageSize       uintptr
 	getg               func() *g
 	spanOfHeap         func(address uintptr) *mspan

@@ -8,6 +8,7 @@ type funcInfo struct {
 }
 
 var (
-	rand     func() uint64
-	findfunc func(pc uintptr) funcInfo
+	raceenabled bool
+	rand        func() uint64
+	findfunc    func(pc uintptr) funcInfo
 )

@@ -5,6 +5,7 @@ import (
 	_ "unsafe" // for go:linkname
 
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 // Shake returns the capacity for an append that returns to pc and needs least elements, of unit
@@ -24,6 +25,10 @@ var shaker struct {
 
 // Init runs once, before the first goroutine.
 func Init() {
+	if core.Config.PoolCheck && !raceenabled {
+		print("presize: ", settings.NeedsRace, "\n")
+		core.Config.PoolCheck = false
+	}
 	if !core.Config.Shake {
 		return
 	}

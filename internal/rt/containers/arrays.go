@@ -5,6 +5,7 @@ import (
 
 	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/observe"
 )
 
@@ -79,7 +80,7 @@ func (a *arrayGrowth) grow(site uint64) (int, Ticket) {
 	if a.rounded(a.stock) >= size {
 		return int(a.stock), 0
 	}
-	observe.Count(observe.Skips, 1)
+	metrics.Count(metrics.Skips, 1)
 	if observe.Recording {
 		_, regrowths, copied := a.stockSteps(a.stock, a.rounded(size))
 		observe.Skipped(layout.SliceSkip, a.rounded(size)*a.unit, a.unit, regrowths, copied*a.unit)

@@ -96,7 +96,7 @@ func enter(key uintptr, e entry) bool {
 	e.charge = max(e.charge, leastCharge)
 	i := hashKey(key)
 	b := &ledger.buckets[i]
-	lock(&b.lock)
+	b.acquire()
 	way, found := b.find(0)
 	fits := ledger.charged.Add(e.charge) <= allowance && found
 	if fits {
@@ -108,6 +108,10 @@ func enter(key uintptr, e entry) bool {
 	unlock(&b.lock)
 	return fits
 }
+
+// acquire takes the bucket's lock. That is taken wherever the program may allocate, and the stack may
+// grow under it. The same is true of Go's lock on finalizers, so it has the same rank.
+func (b *bucket) acquire() { lockWithRank(&b.lock, lockRankFin) }
 
 func (b *bucket) find(key uintptr) (way uint, found bool) {
 	for way = range uint(bucketWays) {
@@ -130,7 +134,7 @@ func leave(key uintptr) (e entry) {
 	}
 	i := hashKey(key)
 	b := &ledger.buckets[i]
-	lock(&b.lock)
+	b.acquire()
 	if way, found := b.find(key); found {
 		e = b.entries[way]
 		drop(i, way)
@@ -168,7 +172,7 @@ func reviewLedger() {
 			continue
 		}
 		// No collection can end while a lock is held, so the containers stay allocated.
-		lock(&ledger.buckets[i].lock)
+		ledger.buckets[i].acquire()
 		for ways := ledger.toReview[i]; ways != 0; ways &= ways - 1 {
 			way := uint(bits.TrailingZeros8(ways))
 			review(i, way)

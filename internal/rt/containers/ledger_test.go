@@ -17,7 +17,7 @@ type markBit bool
 func (b markBit) isMarked() bool { return bool(b) }
 
 func standInForTheRuntime() {
-	lock, unlock = func(*mutex) {}, func(*mutex) {}
+	lockWithRank, unlock = func(*mutex, int) {}, func(*mutex) {}
 	memequal = func(a, b unsafe.Pointer, size uintptr) bool {
 		return bytes.Equal(unsafe.Slice((*byte)(a), size), unsafe.Slice((*byte)(b), size))
 	}

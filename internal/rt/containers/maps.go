@@ -6,6 +6,7 @@ import (
 
 	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/observe"
 )
 
@@ -41,7 +42,7 @@ func MapSize(mapType, directory, stock, unit uintptr, oneTable bool) (uintptr, T
 	if size <= stock {
 		return stock, 0
 	}
-	observe.Count(observe.Skips, 1)
+	metrics.Count(metrics.Skips, 1)
 	if observe.Recording {
 		var regrowths, moved uintptr
 		for from := stock; from < size; from *= 2 {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
@@ -58,7 +59,7 @@ func choose(site uint64, stock, unit, reach uintptr) (uintptr, Ticket) {
 	}
 	p, farthest := &plans[id], reach<<power
 	limit := min(farthest, largestSkip/unit)
-	if core.IsHarsh {
+	if background.IsHarsh() {
 		// Any size may be learnt, up to the longest skip.
 		p.size.Store(uint32(stock) + cheaprand()%uint32(limit))
 		p.safeSize.Store(p.size.Load())

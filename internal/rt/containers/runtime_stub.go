@@ -17,10 +17,13 @@ type (
 	}
 )
 
+const lockRankFin = 1
+
 var (
 	acquirem     func() *m
 	releasem     func(*m)
-	lock, unlock func(*mutex)
+	lockWithRank func(*mutex, int)
+	unlock       func(*mutex)
 	cheaprand    func() uint32
 	spanOfHeap   func(address uintptr) *mspan
 	nextslicecap func(newLen, oldCap int) int

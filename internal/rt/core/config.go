@@ -5,46 +5,44 @@ import "github.com/presize-dev/presize/internal/rt/core/settings"
 // Stamp is set by the linker. Its last line is the settings baked in with -set.
 var Stamp string
 
-// Config is the settings in effect. It is written once, before any goroutine runs.
+// Config is the settings in effect. It is written only before any goroutine runs.
 var Config settings.Settings
 
 // CacheLine is the padding that keeps other variables' writes away from one.
 const CacheLine = 128
 
-// Init reads the settings. It runs after the heap and the environment are set up,
-// and before the other features' Init. It may allocate.
-func Init() {
+// Init reads the settings. It runs after the heap and the environment are set up, and before the
+// other features' Init. It may allocate.
+func Init(builtIn settings.Parts) {
 	s, _ := settings.Parse(settings.Defaults(), bakedSettings())
 	if !isSecureMode() {
 		var mistake string
 		s, mistake = settings.Parse(s, gogetenv("PRESIZE"))
 		switch {
 		case mistake != "" && s.Off:
-			print("presize: sizing is off; ignoring the rest of PRESIZE: ", mistake, "\n")
+			print("presize: sizing is off; ignoring a part of PRESIZE: ", mistake, "\n")
 		case mistake != "":
-			print("presize: ignoring PRESIZE: ", mistake, "\n")
+			print("presize: ignoring a part of PRESIZE: ", mistake, "\n")
 		}
 	}
 	if warning := s.Warning(); warning != "" {
 		print("presize: ", warning, "\n")
 	}
-	Config = s.InEffect()
-	if Config.PoolCheck && !raceenabled {
-		print("presize: ", settings.NeedsRace, "\n")
-		Config.PoolCheck = false
-	}
-	if Config.Buffers && !settings.CanReleaseBuffers(GOOS) {
-		print("presize: ", settings.NeedsLinux, "\n")
-		Config.Buffers = false
+	var missing string
+	Config, missing = s.InEffect().Within(builtIn)
+	if missing != "" {
+		print("presize: ignoring what this binary was built without; rebuild with -set ", missing, "\n")
 	}
 	if Config.Announce {
 		AnnouncedVersion = announced(buildVersion)
 	}
+	limit := NoLimit
 	if !Config.Off {
-		CgroupLimit = readCgroupLimit()
-		IsHarsh = harsh != ""
-		Collected()
+		CgroupLimit = findCgroupLimit(readSystemFile)
+		limit = min(CgroupLimit, findProcessLimit(readSystemFile))
 	}
+	LargestBudget = budgetUnder(limit)
+	UpdateBudget()
 }
 
 func bakedSettings() string {

@@ -2,16 +2,18 @@ package core
 
 import (
 	"embed"
-	"slices"
+	"fmt"
 
 	"github.com/presize-dev/presize/internal/patch"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
-//go:embed *.go settings/doc.go settings/settings.go settings/table.go settings/text.go settings/values.go
+//go:embed *.go settings/doc.go settings/extras.go settings/settings.go settings/table.go
+//go:embed settings/text.go settings/values.go
 var source embed.FS
 
-// Feature returns core's part of the patch, for a system.
-func Feature(goos string) patch.Feature {
+// Feature returns core's part of the patch, for a system and the parts that are built in.
+func Feature(goos string, builtIn settings.Parts) patch.Feature {
 	return patch.Feature{Name: "core", Targets: []patch.Target{{
 		ImportPath: "runtime",
 		Added: []patch.Folder{
@@ -20,99 +22,29 @@ func Feature(goos string) patch.Feature {
 		},
 		Patch: patch.Patch{
 			// Fields go only at the end, since debuggers and eBPF agents know the other offsets.
-			Fields: []patch.Field{
-				{Struct: "m", Decl: "presizeCopyTarget stack"},
-				{Struct: "g", Decl: "presizeAnnex presizeNarrowAnnex"},
-			},
-			Funcs: slices.Concat(
-				[]patch.Func{schedinit, spawn, helper, announce, dopanic, signalCrash(goos)},
-				moves, debts, earlyCollections,
-			),
+			Fields: []patch.Field{{Struct: "m", Decl: "presizeCopyTarget stack"}},
+			Funcs:  []patch.Func{schedinit(builtIn), commit, move, announce, dopanic, signalCrash(goos)},
 		},
+		Harsh: harshPatch,
 	}}}
 }
 
-var schedinit = patch.Func{Name: "schedinit", Edits: []patch.Edit{
-	{Anchor: "goenvs()", Protects: "PRESIZE can't be read before the environment is"},
-	{Anchor: "secure()", Protects: "a setuid program must be known as one before PRESIZE is read"},
-	{Anchor: "gcinit()", After: "presizeInit()"},
-}}
+func schedinit(builtIn settings.Parts) patch.Func {
+	return patch.Func{Name: "schedinit", Edits: []patch.Edit{
+		{Anchor: "goenvs()", Protects: "PRESIZE can't be read before the environment is"},
+		{Anchor: "secure()", Protects: "a setuid program must be known as one before PRESIZE is read"},
+		{Anchor: "gcinit()", After: fmt.Sprintf("presizeInit(%d)", builtIn)},
+	}}
+}
 
-var spawn = patch.Func{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
-	{Anchor: "newg.startpc = fn.fn", After: "presizeSpawn(newg)"},
-}}
+var commit = patch.Func{Name: "gcControllerCommit", Prologue: "presizeUpdateBudget()"}
 
-var helper = patch.Func{Name: "forcegchelper", Edits: []patch.Edit{
-	{
-		Anchor: `println("GC forced")`,
-		Before: "if !(gcTrigger{kind: gcTriggerTime, now: nanotime()}).test() { continue }",
-	},
-	{
-		Anchor:   "gcStart(gcTrigger{kind: gcTriggerTime, now: nanotime()})",
-		Protects: "a helper that was woken for other work must collect only if that is due",
-	},
+var move = patch.Func{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
+	{Anchor: "stackalloc(uint32(newsize))", Replace: "presizeNewStack(uint32(newsize))"},
 }}
 
 var announce = patch.Func{
 	Name: "Version", Prologue: `if presizeAnnouncedVersion != "" { return presizeAnnouncedVersion }`,
-}
-
-var moves = []patch.Func{
-	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
-		{Anchor: "stackalloc(uint32(newsize))", Replace: "presizeNewStack(uint32(newsize))"},
-	}},
-	{Name: "adjustsudogs", Params: "*g, *adjustinfo", Edits: []patch.Edit{
-		{
-			Anchor: "adjustpointer(adjinfo, unsafe.Pointer(&s.elem.vu))",
-			Before: "if presizeIsAnothersWait(s, gp) { break }",
-		},
-	}},
-	{
-		Name: "goroutineLeakProfileWithLabelsConcurrent", Params: "[]profilerecord.StackRecord, []unsafe.Pointer",
-		Edits: []patch.Edit{{
-			Anchor: "saveg(^uintptr(0), ^uintptr(0), gp1, &p[offset], pcbuf)",
-			Before: "presizeStatus := presizePinLeaked(gp1)",
-			After:  "presizeUnpin(unsafe.Pointer(gp1), presizeStatus)",
-		}},
-	},
-}
-
-// Each free stack in the pool pays for one that is owed.
-const (
-	spanAdded   = "presizeOwe(s.elemsize, -_StackCacheSize)"
-	spanRemoved = "presizeOwe(s.elemsize, _StackCacheSize)"
-)
-
-var debts = []patch.Func{
-	{Name: "gcControllerState.memoryLimitHeapGoal", Edits: []patch.Edit{
-		{
-			// The runtime's tests make pacers of their own.
-			Anchor: "nonHeapMemory := mappedReady - heapFree - heapAlloc",
-			After:  "if c == &gcController { nonHeapMemory += presizeOwed() }",
-		},
-	}},
-	{Name: "stackpoolalloc", Params: "uint8", Edits: []patch.Edit{
-		{Anchor: "s.elemsize = fixedStack << order", After: spanAdded},
-		{Anchor: "s.allocCount++", After: "presizeOwe(s.elemsize, int64(s.elemsize))"},
-	}},
-	{Name: "stackpoolfree", Params: "gclinkptr, uint8", Edits: []patch.Edit{
-		{Anchor: "s.allocCount--", After: "presizeOwe(s.elemsize, -int64(s.elemsize))"},
-		{Anchor: "s.manualFreeList = 0", After: spanRemoved},
-	}},
-	{Name: "freeStackSpans", Edits: []patch.Edit{{Anchor: "s.manualFreeList = 0", After: spanRemoved}}},
-}
-
-var earlyCollections = []patch.Func{
-	{Name: "gcTrigger.test", Edits: []patch.Edit{{
-		Anchor: "lastgc := int64(atomic.Load64(&memstats.last_gc_nanotime))",
-		After:  "if presizeCollectionIsDue(t.now, lastgc) { return true }",
-	}}},
-	{Name: "sysmon", Edits: []patch.Edit{
-		{Anchor: "sleep := forcegcperiod / 2", After: "sleep = presizeSysmonSleep(sleep)"},
-	}},
-	{Name: "gcMarkDone", Edits: []patch.Edit{
-		{Anchor: "gcComputeStartingStackSize()", After: "presizeCollected()"},
-	}},
 }
 
 var dopanic = patch.Func{Name: "dopanic_m", Params: "*g, uintptr, uintptr, *synctestBubble", Edits: []patch.Edit{
@@ -131,3 +63,12 @@ func signalCrash(goos string) patch.Func {
 		{Anchor: "dumpregs(c)", After: "presizeCrashedBySignal(c.sigFromUser() || sig == _SIGQUIT)"},
 	}}
 }
+
+var harshPatch = patch.Patch{Funcs: []patch.Func{
+	{Name: "schedinit", Edits: []patch.Edit{{Anchor: "gcinit()", After: "presizeInitHarsh()"}}},
+	{Name: "gcTrigger.test", Edits: []patch.Edit{{
+		// Go makes no timed collection before its first.
+		Anchor: "lastgc := int64(atomic.Load64(&memstats.last_gc_nanotime))",
+		After:  "if presizeIsHarsh && lastgc == 0 { return true }",
+	}}},
+}}

@@ -1,6 +1,9 @@
 package core
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // WordSize is the size of a pointer.
 const WordSize = unsafe.Sizeof(uintptr(0))
@@ -13,3 +16,10 @@ func Pointer(address uintptr) unsafe.Pointer { return unsafe.Add(nil, address) }
 
 // WordAt is Pointer for a word.
 func WordAt(address uintptr) *uintptr { return (*uintptr)(Pointer(address)) }
+
+// FirstRun returns where the lowest run of set bits starts and ends, and the set without it.
+func FirstRun(set uint64) (start, end uintptr, rest uint64) {
+	// Adding the lowest bit carries through the run, into the bit above it.
+	carried := set + set&-set
+	return uintptr(bits.TrailingZeros64(set)), uintptr(bits.TrailingZeros64(carried)), set & carried
+}

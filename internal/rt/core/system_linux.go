@@ -5,9 +5,8 @@ import "unsafe"
 // fixtureRoot stands before the paths of the system's files. Only tests set it, by the linker.
 var fixtureRoot string
 
-func readCgroupLimit() uint64 { return findCgroupLimit(readWholeFile) }
-
-func readWholeFile(path string) string {
+// readSystemFile returns nothing for a file that can't be read.
+func readSystemFile(path string) string {
 	const readOnly, closeOnExec = 0, 0x80000
 	name := []byte(fixtureRoot + path + "\x00")
 	file := open(&name[0], readOnly|closeOnExec, 0)

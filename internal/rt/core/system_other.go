@@ -2,4 +2,5 @@
 
 package core
 
-func readCgroupLimit() uint64 { return NoLimit }
+// readSystemFile returns nothing, since only Linux has its limits in files.
+func readSystemFile(string) string { return "" }

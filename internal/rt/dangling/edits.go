@@ -26,6 +26,9 @@ func Feature() patch.Feature {
 				Protects: "a span of stacks must not go back to the heap while a hidden pointer is aimed at it",
 			}},
 		},
+		Harsh: patch.Patch{Funcs: []patch.Func{
+			{Name: "schedinit", Edits: []patch.Edit{{Anchor: "gcinit()", After: "presizeDanglingInitHarsh()"}}},
+		}},
 	}}}
 }
 

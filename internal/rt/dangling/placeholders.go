@@ -5,15 +5,18 @@ import (
 	"unsafe"
 
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
-
-// disabled takes this feature out. Only tests set it, by the linker, to show what they find without it.
-var disabled string
 
 var enabled bool
 
 // Init runs once, before the first goroutine.
-func Init() { enabled = !core.Config.Off && disabled == "" }
+func Init() {
+	// Only packing moves a stack where stock Go would not. Nothing is taken under the lock, and
+	// it is taken only on the system stack.
+	enabled = core.Config.Pack
+	lockInit(&held.lock, lockRankLeafRank)
+}
 
 // deepest is the depth from which a placeholder is never turned back. The pointer stays harmless,
 // and only loses its depth. Stock Go's own shrinking would strand one long before it got so deep.
@@ -25,7 +28,7 @@ var placeholders [deepest + 1]byte
 
 func firstPlaceholder() uintptr { return uintptr(unsafe.Pointer(&placeholders)) }
 
-func hasMadePlaceholders(gp *g) *bool { return &core.AnnexOf(unsafe.Pointer(gp)).MadePlaceholders }
+func hasMadePlaceholders(gp *g) *bool { return &waiters.AnnexOf(unsafe.Pointer(gp)).MadePlaceholders }
 
 // A Move is what one call of copystack needs to know.
 type Move struct {

@@ -29,7 +29,7 @@ func limitSpare() { whileLocked(func() { held.spare = min(held.spare, held.resid
 func spendOnStacks(bytes uintptr) {
 	// The mix of sizes drifts in any program, and the budget pays for that while it has room.
 	budget := core.Budget()
-	extra := max(budget-min(core.Charged(), budget), slack())
+	extra := max(budget-min(core.Charged.Load(), budget), slack())
 
 	lock(&held.lock)
 	// A stack that doubles doesn't fit in all that it has left behind, so stock Go keeps that too.
@@ -80,12 +80,8 @@ func ReleaseUnused() {
 // ResidentBytes returns those of held spans. It takes no lock, so the answer may be out of date.
 func ResidentBytes() uintptr { return held.residentBytes }
 
-// WatchUnused starts the time that ReleaseUnused looks back on. It reports whether there is as
-// much as a piece to release.
-func WatchUnused() (isAny bool) {
-	whileLocked(func() { held.unused, isAny = held.residentBytes, held.residentBytes >= largestPiece })
-	return isAny
-}
+// WatchUnused starts the time that ReleaseUnused looks back on.
+func WatchUnused() { whileLocked(func() { held.unused = held.residentBytes }) }
 
 func releasePreemptibly(bytes, kept uintptr) {
 	for bytes > 0 {

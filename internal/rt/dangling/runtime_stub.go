@@ -41,6 +41,8 @@ type (
 
 const pageSize, _StackCacheSize, mSpanManual, spanAllocStack = 8192, 32 << 10, 2, 1
 
+const lockRankLeafRank = 1000
+
 var (
 	physPageSize uintptr
 	work         struct{ cycles atomic.Uint32 }
@@ -71,6 +73,7 @@ var (
 
 	getg                       func() *g
 	systemstack                func(func())
+	lockInit                   func(*mutex, int)
 	lock, unlock               func(*mutex)
 	spanOf                     func(address uintptr) *mspan
 	alignUp, alignDown         func(n, alignment uintptr) uintptr

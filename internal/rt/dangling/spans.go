@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
@@ -147,7 +148,7 @@ func hasAddressesFor(span *mspan) bool {
 	if hasStockSize(span) {
 		return false
 	}
-	core.CollectWithin(1)
+	background.CollectWithin(1)
 	return bytes <= mostAddresses
 }
 

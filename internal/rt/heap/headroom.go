@@ -1,8 +1,10 @@
 package heap
 
 import (
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/core"
-	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/metrics"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
 
 // These are written with the world stopped.
@@ -18,7 +20,7 @@ const costOnTestClock = second / 1000
 // process. What packing has saved is owed back at any moment, so it comes out of the last quarter.
 func maxHeadroom() uint64 {
 	quarter := core.CgroupLimit / 4
-	return min(core.Config.Heap, quarter-min(quarter, core.Owed()))
+	return min(core.Config.Heap, quarter-min(quarter, waiters.Owed()))
 }
 
 // Collected runs at the end of marking, with the world stopped.
@@ -26,13 +28,13 @@ func Collected() {
 	if core.Config.Heap == 0 {
 		return
 	}
-	taken, idle := core.MarkingTime()
-	now, cost := core.PolicyTime(nanotime()), taken+idle
-	if core.TestClock.Load() != 0 {
+	taken, idle := background.MarkingTime()
+	now, cost := background.PolicyTime(nanotime()), taken+idle
+	if background.TestTime() != 0 {
 		cost = costOnTestClock
 	}
 	if lastEnded == 0 {
-		lastEnded = core.PolicyTime(runtimeInitTime)
+		lastEnded = background.PolicyTime(runtimeInitTime)
 	}
 	// heapMarked is still that of the collection before.
 	allocated := max(gcController.heapLive.Load(), gcController.heapMarked) - gcController.heapMarked
@@ -56,10 +58,10 @@ func Committed(stockGoal uint64) {
 	raisedBy := Goal(stockGoal) - stockGoal
 	// Only a collection can find that the program has gone quiet. One more is needed
 	// after that, before the runtime gives the system pages that were lately in use.
-	if raisedBy > 0 || observe.HeapRoom.Load() > 0 {
-		core.CollectWithin(current.lifetime())
+	if raisedBy > 0 || metrics.HeapRoom.Load() > 0 {
+		background.CollectWithin(current.lifetime())
 	}
-	observe.HeapRoom.Store(raisedBy)
+	metrics.HeapRoom.Store(raisedBy)
 }
 
 // The pacer starts marking up to 30% of the way before the goal, and lets it end 10% or more
@@ -69,7 +71,7 @@ func Committed(stockGoal uint64) {
 // EarliestStart returns the smallest heap at which marking may start, in place of the pacer's.
 func EarliestStart(start, goal uint64) uint64 {
 	stockGoal, live := gcController.gcPercentHeapGoal.Load(), gcController.heapMarked
-	if observe.HeapRoom.Load() == 0 || goal <= stockGoal {
+	if metrics.HeapRoom.Load() == 0 || goal <= stockGoal {
 		return start
 	}
 	return goal - uint64(float64(goal-start)*float64(stockGoal-live)/float64(goal-live))
@@ -78,7 +80,7 @@ func EarliestStart(start, goal uint64) uint64 {
 // LatestEnd returns the heap at which marking must have ended, in place of the pacer's.
 // That sets how much a goroutine that allocates must help.
 func LatestEnd(end uint64) uint64 {
-	if observe.HeapRoom.Load() == 0 {
+	if metrics.HeapRoom.Load() == 0 {
 		return end
 	}
 	stockGoal, goal := gcController.gcPercentHeapGoal.Load(), gcController.heapGoal()

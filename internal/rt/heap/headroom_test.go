@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"github.com/presize-dev/presize/internal/rt/core"
-	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/metrics"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
 
 // setPacer puts the stubs in the state of a pacer whose goal has been raised.
@@ -14,7 +15,7 @@ func setPacer(live, stockGoal, goal uint64) {
 	gcController.heapMarked = live
 	gcController.gcPercentHeapGoal.Store(stockGoal)
 	gcController.heapGoal = func() uint64 { return goal }
-	observe.HeapRoom.Store(most)
+	metrics.HeapRoom.Store(most)
 }
 
 func TestMarkingHasTheMarginsOfStockGo(t *testing.T) {
@@ -64,11 +65,11 @@ func TestWhatIsOwedComesOutOfACgroupsQuarter(t *testing.T) {
 		{256 * mib, 100 * mib, stockGoal},
 	} {
 		takeAllHeadroom(c.limit)
-		core.Owe(stackSize, int64(c.owed))
+		waiters.Owe(stackSize, int64(c.owed))
 		if got := Goal(stockGoal); got != c.want {
 			t.Errorf("with %d owed under a limit of %d, the goal is %d, want %d", c.owed, c.limit, got, c.want)
 		}
-		core.Owe(stackSize, -int64(c.owed))
+		waiters.Owe(stackSize, -int64(c.owed))
 	}
 }
 

@@ -56,6 +56,8 @@ func (b block) raise(i uintptr, value uint64) {
 // openArena runs once, before anything else can use the arena, so it takes no lock.
 // It reports whether there is memory to record into.
 func openArena(dir string) bool {
+	// It is taken only on the system stack, and nothing is taken under it.
+	lockInit(&arena.lock, lockRankLeafRank)
 	if dir != "" {
 		if why := mapFile(dir); why != "" {
 			print("presize: can't record into ", dir, ": ", why, "\n")

@@ -1,9 +1,8 @@
-// Package observe keeps the metrics, and records and traces growth. It changes no size.
+// Package observe records and traces growth. It changes no size.
 // With record and trace both off, each of its hooks costs a load and a branch.
 //
 // Its words, beside those of packages layout, core and packing:
 //
-//	sum          A metric that is always on. Each P counts its own part, and a reader adds them up.
 //	regrowth     A container's move to more memory. Its first allocation is not one.
 //	sample       An object that Go's heap profiler has picked, and follows until it is freed.
 //	arena        The memory that holds the recording. With record=DIR it is a mapped file.

@@ -7,16 +7,15 @@ import (
 	"github.com/presize-dev/presize/internal/recording"
 )
 
-//go:embed *.go buffers/*.go descriptions/*.go endpoint/*.go tables/*.go
+//go:embed *.go buffers/*.go route/*.go tables/*.go
 var source embed.FS
 
-// Feature returns the part of the patch that counts, records and traces, for a system.
+// Feature returns the part of the patch that records and traces, for a system.
 func Feature(goos string) patch.Feature {
 	own := patch.Folder{Name: "observe", Prefix: "presizeObserve", Source: source, Dir: "."}
 	buffers := patch.Folder{Name: "buffers", Prefix: "presizeObserve", Source: source, Dir: "buffers"}
 	tables := patch.Folder{Name: "tables", Prefix: "presizeObserve", Source: source, Dir: "tables"}
-	endpoint := patch.Folder{Name: "endpoint", Prefix: "presize", Source: source, Dir: "endpoint"}
-	descriptions := patch.Folder{Name: "descriptions", Prefix: "presize", Source: source, Dir: "descriptions"}
+	route := patch.Folder{Name: "route", Prefix: "presize", Source: source, Dir: "route"}
 	// These constants are exported, so that net/http/pprof needs no copy of its own.
 	layout := patch.Folder{Name: "layout", Prefix: "PresizeLayout", Source: recording.Source, Dir: "layout"}
 	runtimesLayout := patch.Folder{Name: layout.Name, Prefix: layout.Prefix, In: "runtime"}
@@ -24,11 +23,10 @@ func Feature(goos string) patch.Feature {
 	return patch.Feature{Name: "observe", Targets: []patch.Target{
 		{ImportPath: "runtime", Patch: runtimePatch, Added: []patch.Folder{own, layout}},
 		{ImportPath: "runtime", Patch: signalPatch(goos)},
-		{ImportPath: "runtime/metrics", Patch: metricsPatch, Added: []patch.Folder{descriptions}},
 		{ImportPath: "internal/runtime/maps", Patch: mapsPatch, Added: []patch.Folder{tables}},
 		{ImportPath: "bytes", Patch: bytesPatch, Added: []patch.Folder{buffers}},
 		{ImportPath: "strings", Patch: stringsPatch, Added: []patch.Folder{buffers}},
-		{ImportPath: "net/http/pprof", Patch: pprofPatch, Added: []patch.Folder{endpoint, runtimesLayout, reader}},
+		{ImportPath: "net/http/pprof", Patch: pprofPatch, Added: []patch.Folder{route, runtimesLayout, reader}},
 	}}
 }
 
@@ -41,16 +39,9 @@ func timed(call string) string { return "var timer uint64; " + ifRecording("time
 var runtimePatch = patch.Patch{
 	Fields: []patch.Field{
 		{Struct: "g", Decl: "presizeObserved presizeObserveState"},
-		{Struct: "p", Decl: "presizeCounts presizeObserveCounts"},
 		{Struct: "memRecord", Decl: "presizeSamples presizeObserveSamples"},
 	},
 	Funcs: []patch.Func{
-		{Name: "initMetrics", Edits: []patch.Edit{
-			{Anchor: "metricsInit = true", Before: "presizeObserveAddMetrics()"},
-		}},
-		{Name: "procresize", Params: "int32", Edits: []patch.Edit{
-			{Anchor: "copy(nallp, allp[:cap(allp)])", Protects: "a P that is out of use must keep its counts"},
-		}},
 		{Name: "schedinit", Edits: []patch.Edit{
 			{Anchor: "gcinit()", After: "presizeObserveInit()"},
 		}},
@@ -119,10 +110,6 @@ func signalPatch(goos string) patch.Patch {
 	}}
 }
 
-var metricsPatch = patch.Patch{Funcs: []patch.Func{{Name: "init", Edits: []patch.Edit{
-	{Anchor: "allDesc = append(more, allDesc[i:]...)", After: "allDesc = presizeWithOurs(allDesc)"},
-}}}}
-
 func mapGrew(timer, moved string) string {
 	return ifRecording("presizeObserveMapGrew(" + timer + ", uintptr(m.used), uintptr(" + moved + "), typ.GroupSize)")
 }
@@ -165,12 +152,10 @@ var stringsPatch = patch.Patch{Funcs: []patch.Func{{
 	},
 }}}
 
-// pprofPatch hooks the handler of named profiles, so that the routes also work on
-// a program's own mux.
 var pprofPatch = patch.Patch{Funcs: []patch.Func{{
 	Name: "handler.ServeHTTP", Params: "http.ResponseWriter, *http.Request",
 	Edits: []patch.Edit{{
-		Anchor: `w.Header().Set("X-Content-Type-Options", "nosniff")`,
-		After:  "if pprof.Lookup(string(name)) == nil && presizeServe(string(name), w, r) { return }",
+		Anchor: "p := pprof.Lookup(string(name))",
+		After:  `if p == nil && name == "growth" { presizeServeGrowth(w, r); return }`,
 	}},
 }}}

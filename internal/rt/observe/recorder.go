@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/presize-dev/presize/internal/recording/layout"
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
@@ -72,7 +73,7 @@ func addFirstBlocks() {
 
 // Collected runs once the pacer knows what a collection found live, with the world stopped.
 func Collected() {
-	taken, idle := core.MarkingTime()
+	taken, idle := background.MarkingTime()
 	recorder.collector.add(layout.CollectorCount, 1)
 	recorder.collector.add(layout.CollectorNanos, taken)
 	recorder.collector.add(layout.CollectorIdleNanos, idle)
@@ -98,8 +99,8 @@ func UpdateHeader(forced bool) {
 		header.set(layout.HeadFlags, header.word(layout.HeadFlags).Load()|layout.FlagEstimatedCPU)
 	}
 	header.set(layout.HeadBudget, uint64(core.Budget()))
-	header.set(layout.HeadCharged, uint64(core.Charged()))
-	header.set(layout.HeadMostCharged, uint64(core.MostCharged()))
+	header.set(layout.HeadCharged, uint64(core.Charged.Load()))
+	header.set(layout.HeadMostCharged, uint64(core.MostCharged.Load()))
 	// Each P reports its stacks late, so the sum can be a little below zero.
 	recorder.collector.raise(layout.CollectorStacks, uint64(max(int64(gcController.maxStackScan.Load()), 0)))
 }

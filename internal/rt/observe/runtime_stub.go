@@ -26,9 +26,8 @@ type (
 	}
 
 	p struct {
-		schedtick     uint32
-		mcache        *mcache
-		presizeCounts Counts
+		schedtick uint32
+		mcache    *mcache
 	}
 
 	mcache struct {
@@ -40,8 +39,6 @@ type (
 		active         struct{ allocs, frees uintptr }
 		presizeSamples Samples
 	}
-
-	metricData struct{ compute func() }
 
 	puintptr   uintptr
 	mutex      struct{}
@@ -77,6 +74,8 @@ func (u *unwinder) moveTo(calls []uintptr) {
 	}
 }
 
+const lockRankLeafRank = 1000
+
 const _O_CREAT, _PROT_READ, _PROT_WRITE, _MAP_FIXED, _MAP_ANON, _MAP_PRIVATE = 1, 2, 4, 8, 16, 32
 
 var (
@@ -88,9 +87,6 @@ var (
 	MemProfileRate               int
 	gomaxprocs                   int32
 	allp                         []*p
-	allpLock                     mutex
-	metrics                      map[string]metricData
-	metricReader                 func(read func() uint64) metricData
 
 	sched        struct{ npidle atomic.Int32 }
 	work         struct{ heap1 uint64 }
@@ -106,6 +102,7 @@ var (
 	releasem          func(*m)
 	systemstack       func(func())
 	lock, unlock      func(*mutex)
+	lockInit          = func(*mutex, int) {}
 	nextSample        func() int64
 	nanotime          func() int64
 	rand              func() uint64

@@ -1,8 +1,11 @@
 package observe
 
 import (
+	"unsafe"
+
 	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/stacks"
 )
 
 // State is a field of every g, and is used only while Observing. It belongs to whoever
@@ -20,6 +23,7 @@ const (
 	unstarted stateFlag = 1 << iota
 	inBuffer            // its next append is a bytes.Buffer's own
 	hasSlept            // it has been counted as a sleeper
+	inSlot              // it is packed
 	toSlot              // the copy under way is to a slot
 	fromSlot            // the copy under way is out of one
 )
@@ -28,6 +32,11 @@ const (
 func stackRank(size uintptr) uint8 { return uint8(rank(size >> 10)) }
 
 func (s *State) stackSize() uintptr { return 1 << 10 << s.size }
+
+// memoryOf returns the size of gp's stack, with any part that is hidden.
+func memoryOf(gp *g) uintptr {
+	return max(gp.stack.hi-gp.stack.lo, stacks.LeaseSize(unsafe.Pointer(gp)))
+}
 
 // Spawn sees parent make a goroutine.
 func Spawn(gp, parent *g) {
@@ -76,8 +85,12 @@ func Run(gp *g) {
 		return
 	}
 	s.flags = 0
-	if s.size == 0 {
-		s.size = stackRank(gp.stack.hi - gp.stack.lo)
+	s.size = stackRank(memoryOf(gp))
+	if lease := stacks.LeaseSize(unsafe.Pointer(gp)); lease != 0 && s.origin != 0 {
+		s.origin.local(layout.OriginFrames).add(layout.OriginSized, 1)
+		if s.origin.word(layout.OriginLearnt).Load() != uint64(lease) {
+			s.origin.set(layout.OriginLearnt, uint64(lease))
+		}
 	}
 	s.countSize()
 	if core.Config.Trace {
@@ -113,8 +126,12 @@ func slotMoved(gp *g, from, to uintptr) {
 	switch {
 	case s.flags&fromSlot != 0:
 		verb, s.size = "unpack", stackRank(to)
-	case to == from:
+	case s.flags&inSlot != 0:
 		verb = "repack"
+	}
+	s.flags &^= inSlot
+	if s.flags&toSlot != 0 {
+		s.flags |= inSlot
 	}
 	s.flags &^= toSlot | fromSlot
 	if core.Config.Trace {
@@ -122,15 +139,18 @@ func slotMoved(gp *g, from, to uintptr) {
 	}
 }
 
-// StackMoved sees gp's stack once copystack has moved it out of one of size from.
-func StackMoved(gp *g, from uintptr, timer uint64) {
+// StackMoved sees gp's stack once copystack has moved it out of one of which Go saw some bytes.
+func StackMoved(gp *g, seen uintptr, timer uint64) {
 	s := &gp.presizeObserved
-	to, used := gp.stack.hi-gp.stack.lo, gp.stack.hi-gp.sched.sp
+	from, to, used := seen, memoryOf(gp), gp.stack.hi-gp.sched.sp
+	if s.flags&inSlot == 0 {
+		from = max(from, s.stackSize())
+	}
 	if s.flags&(toSlot|fromSlot) != 0 {
 		slotMoved(gp, from, to)
 		return
 	}
-	if to == from {
+	if gp.stack.hi-gp.stack.lo == seen {
 		return
 	}
 	e := event{kind: layout.StackGrowth, count: 1, origin: s.origin, size: to, copied: used}

@@ -3,6 +3,7 @@ package packing
 import (
 	"sync/atomic"
 
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
@@ -16,7 +17,7 @@ type tick uint16
 // tickShift fits the state in a g's spare bytes.
 const tickShift = 25
 
-func tickAt(nanos int64) tick { return tick(core.PolicyTime(nanos) >> tickShift) }
+func tickAt(nanos int64) tick { return tick(background.PolicyTime(nanos) >> tickShift) }
 
 // clock is kept by sysmon, since reading the real one would slow every wait. It is 0 while
 // sysmon sleeps for long, when there are few waits.
@@ -28,7 +29,7 @@ var clock struct {
 
 func currentTick() tick {
 	// sysmon's clock lags behind one that a test has just moved.
-	if now := clock.now.Load(); now != 0 && core.TestClock.Load() == 0 {
+	if now := clock.now.Load(); now != 0 && background.TestTime() == 0 {
 		return tick(now)
 	}
 	return tickAt(nanotime())

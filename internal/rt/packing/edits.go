@@ -22,6 +22,20 @@ func Feature() patch.Feature {
 			Funcs:   editedFuncs,
 			Callers: knownCallers,
 		},
+		Harsh: patch.Patch{Funcs: []patch.Func{
+			{Name: "scanstack", Params: "*g, *gcWork", Edits: []patch.Edit{
+				{Anchor: "state.stack = gp.stack", Before: "presizePackingCheckSlot(gp)"},
+			}},
+			{Name: "execute", Params: "*g, bool", Edits: []patch.Edit{
+				{Anchor: "gogo(&gp.sched)", Before: "presizePackingCheckAwake(gp)"},
+			}},
+			{Name: "coroswitch_m", Params: "*g", Edits: []patch.Edit{
+				{Anchor: "gogo(&gnext.sched)", Before: "presizePackingCheckAwake(gnext)"},
+			}},
+		}},
+		Amendments: patch.Patch{Funcs: []patch.Func{
+			{Name: "presizePackingIsEager", Prologue: `return presizeIsHarsh || presizePackingEagerly != ""`},
+		}},
 	}}}
 }
 

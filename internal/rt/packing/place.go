@@ -3,7 +3,9 @@ package packing
 import (
 	"unsafe"
 
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
 
 // A connection that is pinged goes back to the wait that it woke from. If it is packed there at
@@ -23,7 +25,7 @@ func rememberPlace(gp *g, slept int64) {
 	if !framepointer_enabled {
 		return
 	}
-	annex := core.AnnexOf(unsafe.Pointer(gp))
+	annex := waiters.AnnexOf(unsafe.Pointer(gp))
 	trust := trustAfter(annex.Trust, slept)
 	if trust >= annex.Trust && trust != 0 {
 		annex.Place = placeOf(gp)
@@ -32,8 +34,8 @@ func rememberPlace(gp *g, slept int64) {
 }
 
 func isAtItsPlace(gp *g) bool {
-	annex := core.AnnexOf(unsafe.Pointer(gp))
-	return annex.Trust != 0 && annex.Place == placeOf(gp) || core.IsHarsh
+	annex := waiters.AnnexOf(unsafe.Pointer(gp))
+	return annex.Trust != 0 && annex.Place == placeOf(gp) || background.IsHarsh()
 }
 
 // Parking runs as a goroutine begins to wait, and reports whether to call Parked.
@@ -45,9 +47,9 @@ func Parking(gp *g) bool {
 // Parked runs once the goroutine has let go of its locks. By now it may have been woken, and
 // may even be in another wait.
 func Parked(gp *g) {
-	status := core.PinWaiter(unsafe.Pointer(gp))
+	status := waiters.Pin(unsafe.Pointer(gp))
 	if status != 0 && IsWanted() && gp.presizePacked.stockSize == 0 && isAtItsPlace(gp) {
 		considerPacking(gp, 0)
 	}
-	core.Unpin(unsafe.Pointer(gp), status)
+	waiters.Unpin(unsafe.Pointer(gp), status)
 }

@@ -6,8 +6,10 @@ import (
 
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/dangling"
+	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/observe"
 	"github.com/presize-dev/presize/internal/rt/stacks"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
 
 // State is a field of every g. It belongs to whoever owns the stack.
@@ -35,21 +37,21 @@ func setStockSize(gp *g, size uintptr) {
 // are kept by size, so the slot would otherwise count twice against the memory limit.
 func setSlotAgainst(stockSize uintptr, slot int64) {
 	if shared := sharedSize(stockSize); shared != stockSize {
-		core.Owe(stockSize, -slot)
-		core.Owe(shared, slot)
+		waiters.Owe(stockSize, -slot)
+		waiters.Owe(shared, slot)
 	}
 }
 
 // save counts a stack that stock Go would have and presize doesn't. What is saved is owed.
 func save(stackSize uintptr) {
-	observe.Count(observe.Saved, int64(stackSize))
-	core.Owe(stackSize, int64(stackSize))
+	metrics.Count(metrics.Saved, int64(stackSize))
+	waiters.Owe(stackSize, int64(stackSize))
 }
 
 // spend undoes save.
 func spend(stackSize uintptr) {
-	observe.Count(observe.Saved, -int64(stackSize))
-	core.Owe(stackSize, -int64(stackSize))
+	metrics.Count(metrics.Saved, -int64(stackSize))
+	waiters.Owe(stackSize, -int64(stackSize))
 }
 
 // Spawn sees a new goroutine, whose g may have been another's.
@@ -58,18 +60,15 @@ func Spawn(gp *g) { gp.presizePacked.backoff = 0 }
 // enabled is set once, before the first goroutine.
 var enabled bool
 
-// eagerly makes every collection and survey pack every goroutine that waits, and move every one
-// that is packed. Only tests set it, by the linker.
-var eagerly string
+// isEager reports whether every collection and survey is to pack every goroutine that waits, and move
+// every one that is packed. edits.go gives it another body in a build for tests.
+func isEager() bool { return false }
 
 // Init runs once, before the first goroutine.
 func Init() {
 	enabled = core.Config.Pack && !core.StacksMustBeStock()
 	if !core.Config.Off {
-		observe.CountNotPacked = countNotPacked
-	}
-	if core.IsHarsh {
-		eagerly = "1"
+		metrics.CountNotPacked = countNotPacked
 	}
 }
 
@@ -112,7 +111,7 @@ func usedBy(gp *g) uintptr { return gp.stack.hi - gp.sched.sp }
 // than stock Go would.
 func tidy(gp *g) {
 	shared, stockSize := sharedStackAt(gp.stack.lo), gp.presizePacked.size()
-	if (shared.hi-shared.lo > stockSize || isSparse(gp.stack.lo) || eagerly != "") && core.MayMoveWaiter() {
+	if (shared.hi-shared.lo > stockSize || isSparse(gp.stack.lo) || isEager()) && waiters.MayMove() {
 		moveToSlot(gp, stockSize)
 	}
 }
@@ -125,22 +124,13 @@ func considerPacking(gp *g, delay int64) (isPending bool) {
 	if !isSleep(gp.waitreason) || gp.lockedm != 0 || gp.secret > 0 {
 		return false
 	}
-	if !fitsInSlot(gp) && !stacks.IsLeased(unsafe.Pointer(gp)) {
+	if !fitsInSlot(gp) {
 		return false
 	}
-	if waited(gp) < delay && eagerly == "" || !core.MayMoveWaiter() {
+	if waited(gp) < delay && !isEager() || !waiters.MayMove() {
 		return true
 	}
 	if isSystemGoroutine(gp, false) || offersHiddenPointer(gp) || !dangling.CanHold(gp.stack.hi-gp.stack.lo) {
-		return false
-	}
-	if enabled {
-		stacks.Sleeping(unsafe.Pointer(gp))
-	}
-	if !fitsInSlot(gp) {
-		if enabled {
-			stacks.GiveUpLease(unsafe.Pointer(gp))
-		}
 		return false
 	}
 	size, used := gp.stack.hi-gp.stack.lo, usedBy(gp)
@@ -150,7 +140,7 @@ func considerPacking(gp *g, delay int64) (isPending bool) {
 	if enabled {
 		moveToSlot(gp, size)
 		setStockSize(gp, size)
-		observe.Count(observe.Packed, 1)
+		metrics.Count(metrics.Packed, 1)
 	}
 	return false
 }
@@ -192,7 +182,7 @@ func moveToSlot(gp *g, stockSize uintptr) {
 		observe.Packing(unsafe.Pointer(gp))
 	}
 	core.CopyInto(hi-size, hi)
-	copystack(gp, size)
+	stacks.Move(unsafe.Pointer(gp), size)
 }
 
 // Unpack gives a packed goroutine a stack of its own. It is runnable, and about to run.
@@ -205,8 +195,8 @@ func Unpack(gp *g) {
 	}
 	copystack(gp, s.size())
 	setStockSize(gp, 0)
-	observe.Count(observe.Packed, -1)
-	observe.Count(observe.Unpacked, 1)
+	metrics.Count(metrics.Packed, -1)
+	metrics.Count(metrics.Unpacked, 1)
 	slept := waited(gp)
 	s.backoff = backoffAfter(s.backoff, slept)
 	rememberPlace(gp, slept)

@@ -26,7 +26,7 @@ func MaySleep(goroutine unsafe.Pointer) bool { return isSleep((*g)(goroutine).wa
 
 // HasSlept reports whether a waiting g is a sleeper, whatever its backoff.
 func HasSlept(goroutine unsafe.Pointer) bool {
-	return MaySleep(goroutine) && (waited((*g)(goroutine)) >= firstDelay || eagerly != "")
+	return MaySleep(goroutine) && (waited((*g)(goroutine)) >= firstDelay || isEager())
 }
 
 // countNotPacked runs on the stack of a goroutine that reads the metric.

@@ -13,53 +13,51 @@ var config struct {
 	learning bool
 	largest  class // to learn
 
-	// floor is the smallest stack: fixedStack, or minstack as far as
-	// debug.SetMaxStack allows.
-	floor atomic.Uintptr
+	// minimum is the larger of fixedStack and minstack. floor is that, as far as debug.SetMaxStack allows.
+	minimum, floor uintptr
 
-	watching  atomic.Bool
-	measuring atomic.Bool // every new lease, as a probe's is
+	// The pool's addresses. poolBase is 0 until the first lease.
+	poolBase atomic.Uintptr
+	poolSize uintptr
 
 	_ [core.CacheLine]byte
 }
 
-// Init runs once, before the first goroutine.
-func Init() {
-	config.learning = core.Config.Stacks && !core.StacksMustBeStock()
+// Init runs once, before the first goroutine. It is told whether the build checks every write of a
+// pointer, for cgo.
+func Init(checksWrites bool) {
+	// That check takes all memory outside Go's heap for C's, and OpenBSD ends a process
+	// whose stack is in memory that was not mapped as one.
+	canHavePool := !checksWrites && GOOS != "openbsd" && !core.StacksMustBeStock()
+	config.learning = core.Config.Stacks && canHavePool
 	config.largest = classOf(core.Config.MaxStack)
-	setFloor(largestClass.size())
-}
-
-func setFloor(limit uintptr) {
-	floor := fit(uintptr(core.Config.MinStack), fixedStack)
-	for floor > limit && floor > fixedStack {
-		floor /= 2
+	initPool()
+	config.minimum = fixedStack
+	for uint64(config.minimum) < core.Config.MinStack {
+		config.minimum *= 2
 	}
-	config.floor.Store(floor)
-	startingStackSize = uint32(floor)
+	config.floor, startingStackSize = config.minimum, uint32(config.minimum)
 }
 
-// MaxStackChanged follows debug.SetMaxStack, on the caller's stack. Any value of
-// startingStackSize is safe at any moment, and the next collection adapts it.
+// MaxStackChanged follows debug.SetMaxStack, on the caller's stack. Any floor and any startingStackSize
+// are safe at any moment, and the next collection adapts the second.
 func MaxStackChanged() {
-	if core.Config.MinStack != 0 {
-		setFloor(maxstacksize)
+	if config.minimum > fixedStack {
+		floor := config.minimum
+		for floor > max(maxstacksize, fixedStack) {
+			floor /= 2
+		}
+		config.floor, startingStackSize = floor, uint32(floor)
 	}
 }
 
 // FirstSize is the stack that a newly allocated g gets, in malg's terms.
 func FirstSize() int32 {
-	return int32(config.floor.Load() - stackSystem)
+	return int32(config.floor - stackSystem)
 }
 
 // Collected runs at the end of marking, with the world stopped, after the runtime
 // has adapted startingStackSize.
 func Collected() {
-	startingStackSize = max(startingStackSize, uint32(config.floor.Load()))
-	core.Refund(freedWhileMarking.Load())
-	freedWhileMarking.Store(0)
-	config.measuring.Store(owesTooMuch())
-	if mayStopWatching(core.Charged(), gcController.maxStackScan.Load(), core.Budget()) {
-		config.watching.Store(false)
-	}
+	startingStackSize = max(startingStackSize, uint32(config.floor))
 }

@@ -22,6 +22,7 @@ func Feature() patch.Feature {
 			Funcs:   editedFuncs,
 			Callers: knownCallers,
 		},
+		Harsh: harshPatch,
 	}}}
 }
 
@@ -29,7 +30,12 @@ var knownCallers = []patch.Callers{
 	{
 		Of:       "stackfree",
 		Only:     []string{"copystack", "gfput", "gfget", "markrootFreeGStacks", "allocm", "mexit"},
-		Protects: "a stack must not be freed while a part of it is hidden",
+		Protects: "a stack must not be freed without ending its lease",
+	},
+	{
+		Of:       "copystack",
+		Only:     []string{"newstack", "shrinkstack"},
+		Protects: "a stack must not be moved without ending its lease",
 	},
 	{
 		Of:       "gfput",
@@ -45,9 +51,11 @@ var knownCallers = []patch.Callers{
 
 const movedWhenUnstarted = "an unstarted goroutine is moved by hand, which adjusts only sched.sp and stktopsp"
 
+const sameSize = "the short cut must grow a stack to the size that Go would"
+
 var editedFuncs = []patch.Func{
 	{Name: "schedinit", Edits: []patch.Edit{
-		{Anchor: "gcinit()", After: "presizeStacksInit()"},
+		{Anchor: "gcinit()", After: "presizeStacksInit(goexperiment.CgoCheck2)"},
 	}},
 	{Name: "setMaxStack", Params: "int", Edits: []patch.Edit{
 		{Anchor: "maxstacksize = uintptr(in)", After: "presizeStacksMaxStackChanged()"},
@@ -89,28 +97,49 @@ var editedFuncs = []patch.Func{
 			Replace: "(gp.presizeStack.site == 0 && isSystemGoroutine(gp, false))",
 		},
 	}},
-	{Name: "gfput", Params: "*p, *g", Edits: []patch.Edit{
-		{Anchor: "stackfree(gp.stack)", Replace: "presizeStacksFreeDead(gp.stack)"},
-	}},
+	{Name: "stackfree", Params: "stack", Prologue: "if presizeStacksIsNotGos(stk) { return }"},
 	{Name: "newstack", Edits: []patch.Edit{
-		{Anchor: "casgstatus(gp, _Grunning, _Gcopystack)", Protects: "no scan may begin while a stack is resized"},
+		{
+			Anchor: "oldsize := gp.stack.hi - gp.stack.lo",
+			Before: "if gp.presizeStack.lease != 0 && stackguard0 != stackForceMove && " +
+				"presizeStacksGrowInPlace(gp) { gogo(&gp.sched) }",
+		},
+		{Anchor: "newsize := oldsize * 2", Protects: sameSize},
+		{Anchor: "max := uintptr(funcMaxSPDelta(f))", Protects: sameSize},
+		{Anchor: "needed := max + stackGuard", Protects: sameSize},
+		{Anchor: "used := gp.stack.hi - gp.sched.sp", Protects: sameSize},
+		{Anchor: "newsize *= 2", Protects: sameSize},
 		{Anchor: "copystack(gp, newsize)", Replace: "presizeStacksGrow(gp, newsize)"},
-		{Anchor: "casgstatus(gp, _Gcopystack, _Grunning)", Protects: "no scan may begin while a stack is resized"},
 	}},
-	{
-		Name: "copystack", Params: "*g, uintptr",
-		Prologue: "if gp.presizeStack.lease != 0 { presizeStacksLeaving(gp) }",
-	},
-	{Name: "scanstack", Params: "*g, *gcWork", Edits: []patch.Edit{
-		{Anchor: "scannedSize := gp.stack.hi - sp", After: "presizeStacksScanned(gp, scannedSize)"},
-		{Anchor: "shrinkstack(gp)", Protects: "each collection must cut back the leases that are not in use"},
-	}},
+	{Name: "scanstack", Params: "*g, *gcWork", Prologue: "if gp.presizeStack.lease != 0 { presizeStacksScanned(gp) }"},
 	{Name: "shrinkstack", Params: "*g", Edits: []patch.Edit{
-		{Anchor: "oldsize := gp.stack.hi - gp.stack.lo", Before: "if presizeStacksShrink(gp) { return }"},
-		{Anchor: "newsize := oldsize / 2", Protects: "the bound on memory assumes that stock Go halves a stack"},
+		{Anchor: "copystack(gp, newsize)", Replace: "presizeStacksShrink(gp, newsize)"},
 	}},
 	{Name: "stackcache_clear", Params: "*mcache", Prologue: "presizeStacksDrain(&c.presizeStacks)"},
+	{Name: "freeStackSpans", Prologue: "presizeStacksRelease(presizeStacksKeptFor)"},
+	{Name: "mheap.scavengeAll", Prologue: "presizeStacksRelease(0)"},
 	{Name: "gcMarkDone", Edits: []patch.Edit{
 		{Anchor: "gcComputeStartingStackSize()", After: "presizeStacksCollected()"},
 	}},
 }
+
+var harshPatch = patch.Patch{Funcs: []patch.Func{
+	{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
+		{Anchor: "newg.trackingSeq = uint8(cheaprand())", After: "presizeStacksMislead(newg)"},
+	}},
+	{Name: "execute", Params: "*g, bool", Edits: []patch.Edit{
+		{Anchor: "gp.waitsince = 0", After: "presizeStacksCheckStack(gp)"},
+	}},
+	{Name: "scanstack", Params: "*g, *gcWork", Edits: []patch.Edit{
+		{Anchor: "state.stack = gp.stack", Before: "presizeStacksCheckStack(gp)"},
+	}},
+	{Name: "newstack", Edits: []patch.Edit{
+		{Anchor: "casgstatus(gp, _Grunning, _Gcopystack)", Before: "presizeStacksCheckGrowth(gp, newsize)"},
+		{Anchor: "casgstatus(gp, _Gcopystack, _Grunning)", Before: "presizeStacksCheckStack(gp)"},
+	}},
+	{Name: "copystack", Params: "*g, uintptr", Prologue: "presizeStacksCheckMove(gp)"},
+	{Name: "freeStackSpans", Prologue: "if presizeIsHarsh { presizeStacksRelease(0) }"},
+	{Name: "gcMarkDone", Edits: []patch.Edit{
+		{Anchor: "gcComputeStartingStackSize()", After: "presizeStacksCheckPool()"},
+	}},
+}}

@@ -1,10 +1,8 @@
 package stacks
 
 import (
-	"unsafe"
-
 	"github.com/presize-dev/presize/internal/rt/core"
-	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/metrics"
 )
 
 // Classify stands in for isSystemGoroutine in newproc1, and gives a goroutine of
@@ -12,6 +10,8 @@ import (
 //
 // So gdestroy need not look up the start function of a goroutine with a site
 // again, which saves more than finding the site costs.
+//
+//runtime:systemstack
 func Classify(gp, parent *g) (system bool) {
 	gp.presizeStack = State{} // a g is reused
 	system = isSystemGoroutine(gp, false)
@@ -23,9 +23,9 @@ func Classify(gp, parent *g) (system bool) {
 
 // Spawn runs as newproc1 is about to publish a goroutine.
 //
-// It gets its stack only when it first runs. So a queued goroutine holds no
+// It gets its lease only when it first runs. So a queued goroutine holds no
 // more than in stock Go, a batch shares one stack that is warm in the processor's
-// cache, and a stack is mostly freed on the P that leased it.
+// cache, and a lease mostly ends on the P that gave it.
 func Spawn(gp *g, parked bool) {
 	if gp.presizeStack.site == 0 {
 		return
@@ -38,97 +38,83 @@ func Spawn(gp *g, parked bool) {
 }
 
 // Start gives a goroutine that is about to run for the first time its site's start.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Start(gp *g) {
 	s := &gp.presizeStack
 	s.flags = 0
-	p := planOf(s.site)
+	p := sites.lookup(s.site)
 	if p == 0 || gp.sched.pc != gp.startpc {
 		return
 	}
 	if p.wantsProbe(cheaprand()) {
 		s.flags |= probe
 	}
-	start, c := allowed(p.start()), localCache()
-	if start.size() <= visibleSize(gp) || c == nil {
+	if !isWorthLeasing(p.start(), visibleSize(gp)) {
 		return
 	}
-	leased := c.lease(start)
-	if leased.lo == 0 {
-		observe.Count(observe.Refused, 1)
+	hi := takeLease(s.site, p.start())
+	if hi == 0 {
+		metrics.Count(metrics.Refused, 1)
 		return
 	}
-	observe.Count(observe.Sized, 1)
-	observe.Count(observe.Doublings, doublings(visibleSize(gp), start.size()))
-	moveUnstarted(gp, leased)
-	s.lease = start
-	switch {
-	case s.is(probe) || config.measuring.Load():
-		show(gp, config.floor.Load())
-	case config.watching.Load():
-		s.flags |= assumed
-		show(gp, start.size()/2)
-	default:
-		s.flags |= assumed
-	}
-	if observe.Observing {
-		observe.StackGiven(unsafe.Pointer(gp), start.size())
-	}
+	metrics.Count(metrics.Sized, 1)
+	moveUnstarted(gp, hi)
+	s.lease, s.paced = p.start(), classOf(visibleSize(gp))
+	s.setIdle(true)
 }
 
-// moveUnstarted is copystack for a goroutine that has never run. Its stack has
-// a return address and some zeroes, and nothing points into it.
-func moveUnstarted(gp *g, to stack) {
-	from := gp.stack
+// moveUnstarted puts a goroutine that has never run on the lease below hi. Its stack has
+// a return address and some zeroes, and nothing points into it, so no program can tell.
+func moveUnstarted(gp *g, hi uintptr) {
+	first := gp.stack
 	// On arm64 the saved frame pointer lies one word below the stack pointer.
-	used := from.hi - gp.sched.sp + core.WordSize
-	memmove(core.Pointer(to.hi-used), core.Pointer(from.hi-used), used)
-	gp.sched.sp += to.hi - from.hi
-	gp.stktopsp += to.hi - from.hi
-	setStack(gp, to.hi, to.hi-to.lo)
-	stackfree(from)
+	used := first.hi - gp.sched.sp + core.WordSize
+	memmove(core.Pointer(hi-used), core.Pointer(first.hi-used), used)
+	gp.sched.sp += hi - first.hi
+	gp.stktopsp += hi - first.hi
+	setStack(gp, hi, first.hi-first.lo)
+	*topOfFirst(gp) = first.hi
+	gp.presizeStack.flags |= hasFirst
 }
 
-// Exit learns from a goroutine that has just died. It leaves it with an ordinary stack,
-// of the size that the pacer knows, or with none.
+// Scanned runs when a collection finds a goroutine on a lease. It may be in a system call, so
+// its stack must stay as it is.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
+//go:noinline
+func Scanned(gp *g) {
+	s := &gp.presizeStack
+	s.tellPacer(visibleSize(gp))
+	if s.is(wasScanned) {
+		s.setIdle(true)
+	}
+	s.flags |= wasScanned
+}
+
+// Exit learns from a goroutine that has just died, and ends its lease. That leaves it with
+// its first stack if it never grew, and otherwise with none.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Exit(gp *g) {
 	s := &gp.presizeStack
 	if s.is(probe | outgrew) {
-		giveSample(gp)
+		s.giveSample()
 	}
-	if s.cutFrom != 0 {
-		s.setCut(0, 0)
-	}
-	if s.is(resized) {
-		recycle(gp)
-		tellPacer(gp)
-	}
-}
-
-// FreeDead stands in for stackfree in gfput, where Exit may have left nothing to free.
-func FreeDead(s stack) {
-	if s.lo != 0 {
-		stackfree(s)
-	}
-}
-
-// recycle takes a dead goroutine's stack, and caches it if it can. It takes even a small
-// one, which gfput would keep: in stock Go, that stack might have been large, and freed.
-func recycle(gp *g) {
-	charged := takeLease(gp)
-	old, size := gp.stack, visibleSize(gp)
-	if size > largestClass.size() {
+	if s.lease == 0 {
 		return
 	}
-	setStack(gp, 0, 0)
-
-	// A stack whose lease has ended is cached only on credit. Charging the budget
-	// for it would be a shared write for each goroutine.
-	c, oldClass := localCache(), classOf(size)
-	canBeLeased := size > uintptr(startingStackSize) && oldClass <= config.largest
-	if c != nil && canBeLeased && c.fits(oldClass.cost()) && (charged != 0 || c.spend(oldClass.cost())) {
-		c.push(old, oldClass)
-		return
+	hi := gp.stack.hi
+	if s.is(hasFirst) {
+		setStack(gp, *topOfFirst(gp), visibleSize(gp))
+	} else {
+		s.tellPacer(0)
+		setStack(gp, 0, 0)
 	}
-	stackfree(old)
-	refund(charged)
+	s.setIdle(false)
+	giveBack(hi, s.lease)
+	s.lease = 0
 }

@@ -9,16 +9,12 @@ const (
 	// need. So they take at most four times their need, and only on the budget.
 	startSlack = 2
 
-	// Once a history is stable, one goroutine in so many adds to it. A probe pays a call of
-	// newstack for each doubling, which at this rate is lost in the noise.
+	// Once a history is stable, one goroutine in so many adds to it. At a site of several depths
+	// each sample is a shared write, which at this rate is lost in the noise.
 	probeEvery = 64
 
-	// A grower's sample costs only a shared write, and growers may be few.
+	// Growers may be few, so more of them give samples.
 	growerEvery = 8
-
-	// A busy goroutine keeps a stack that it doesn't use for this many collections. That covers
-	// a worker with a job every cycle or two, and is about as long as Go takes to halve one.
-	longestIdle = 3
 
 	// A P caches at most this much, which is eight stacks of the default maxstack.
 	largestCache = 2 << 20
@@ -62,35 +58,4 @@ func jumpClass(needs history) class {
 		return 0
 	}
 	return sizes[n-2]
-}
-
-// worthKeeping reports whether a collection should leave a goroutine more stack than
-// stock Go would. age is the number of collections, this one included, since the
-// goroutine last needed all of it.
-func worthKeeping(age uint8, isBusy, leased bool) bool {
-	if isBusy {
-		return age <= longestIdle
-	}
-	// A request that a collection catches in flight will likely end before the next.
-	return leased && age <= 1
-}
-
-// mustWatch reports whether leases should start to end as early as they can. Watching
-// costs each goroutine one call of newstack, so it waits until half the budget is gone.
-func mustWatch(charged, budget uintptr) bool {
-	return charged > budget/2
-}
-
-// mayStopWatching reports whether the budget would be in no danger even if every
-// stack were leased. What is charged can't say that alone: watching keeps it low, so
-// the load that made it necessary would switch it on and off. An eighth is two doublings of
-// that load away from where watching starts.
-func mayStopWatching(charged uintptr, allStacks uint64, budget uintptr) bool {
-	return uint64(charged)+allStacks < uint64(budget/8)
-}
-
-// cacheCapacity returns how many bytes of free stacks one of procs Ps may cache. All the
-// caches, and half as much again in credit, stay under half of the budget.
-func cacheCapacity(budget uintptr, procs int32) uintptr {
-	return min(largestCache, budget/4/uintptr(max(procs, 1)))
 }

@@ -1,9 +1,6 @@
 package stacks
 
-import (
-	"sync/atomic"
-	"unsafe"
-)
+import "unsafe"
 
 // This file lists all that stacks uses of package runtime. It is left out of the patch.
 
@@ -17,7 +14,6 @@ type (
 		sched         struct{ sp, pc, bp uintptr }
 		stktopsp      uintptr
 		gopc, startpc uintptr
-		secret        int32
 		presizeStack  State
 	}
 
@@ -27,30 +23,59 @@ type (
 		preemptoff string
 	}
 
+	mspan struct {
+		state    struct{ get func() uint8 }
+		elemsize uintptr
+	}
+
 	p        struct{ mcache *mcache }
 	puintptr uintptr
 	mcache   struct{ presizeStacks Cache }
+	mutex    struct{}
+	funcInfo struct{ valid func() bool }
 )
 
 func (puintptr) ptr() *p { return nil }
 
-var (
-	fixedStack, stackGuard, stackNosplit, stackSystem, maxstacksize uintptr
-	startingStackSize, gcphase, _GCoff                              uint32
-	framepointer_enabled, raceenabled, msanenabled, asanenabled     bool
-	gomaxprocs                                                      int32
+const fixedStack, stackGuard, stackSystem, mSpanManual, lockRankStackLarge = 2048, 928, 0, 2, 1
 
-	gcController struct {
-		maxStackScan      atomic.Uint64
-		addScannableStack func(*p, int64)
+var (
+	GOOS                              string
+	maxstacksize, physPageSize        uintptr
+	startingStackSize                 uint32
+	framepointer_enabled, msanenabled bool
+	gomaxprocs                        int32
+	allp                              []*p
+
+	gcController struct{ addScannableStack func(*p, int64) }
+
+	memstats struct {
+		stacks_sys struct{ add func(int64) }
+		heapStats  struct {
+			acquire func() *struct{ committed, inStacks int64 }
+			release func()
+		}
 	}
 
-	getg                                 func() *g
-	isSystemGoroutine                    func(gp *g, fixed bool) bool
-	cheaprand                            func() uint32
-	stackalloc                           func(uint32) stack
-	stackfree                            func(stack)
-	copystack                            func(*g, uintptr)
-	memmove                              func(to, from unsafe.Pointer, n uintptr)
-	racemalloc, msanmalloc, asanunpoison func(unsafe.Pointer, uintptr)
+	getg                         func() *g
+	forEachGRace                 func(func(*g))
+	isSystemGoroutine            func(gp *g, fixed bool) bool
+	systemstack                  func(func())
+	throw                        func(string)
+	cheaprand                    func() uint32
+	nanotime                     func() int64
+	findfunc                     func(pc uintptr) funcInfo
+	funcMaxSPDelta               func(funcInfo) int32
+	spanOf                       func(address uintptr) *mspan
+	stackfree                    func(stack)
+	copystack                    func(*g, uintptr)
+	memmove                      func(to, from unsafe.Pointer, n uintptr)
+	alignUp, alignDown           func(n, alignment uintptr) uintptr
+	lockInit                     func(*mutex, int)
+	lock, unlock, assertLockHeld func(*mutex)
+
+	sysReserve                           func(hint unsafe.Pointer, bytes uintptr, name string) unsafe.Pointer
+	sysMapOS                             func(start unsafe.Pointer, bytes uintptr, name string)
+	sysUsed                              func(start unsafe.Pointer, bytes, fresh uintptr)
+	sysUnused, sysNoHugePage, msanmalloc func(start unsafe.Pointer, bytes uintptr)
 )

@@ -31,31 +31,9 @@ func siteOf(gp, parent *g) site {
 
 func siteFor(hash uint64) site { return site(hash*core.Golden>>32) | 1<<31 }
 
-// planOf returns the plan for a goroutine of a site.
-func planOf(s site) plan {
-	if core.IsHarsh {
-		return randomPlan(cheaprand())
-	}
-	return sites.lookup(s)
-}
-
-// giveSample tells gp's site of its need.
-func giveSample(gp *g) {
-	s := &gp.presizeStack
-	floor := classOf(config.floor.Load())
-	seen := sample{
-		need:    max(floor, s.peak),
-		probe:   s.is(probe),
-		outgrew: s.is(outgrew),
-	}
-	s.flags &^= probe | outgrew
+// giveSample tells the site of a goroutine that has died of its need.
+func (s *State) giveSample() {
+	floor := classOf(config.floor)
+	seen := sample{need: max(floor, s.peak), probe: s.is(probe), outgrew: s.is(outgrew)}
 	sites.learn(s.site, seen, floor, cheaprand())
-}
-
-// allowed lowers a planned size to what debug.SetMaxStack allows.
-func allowed(planned class) class {
-	for planned > 0 && planned.size() > maxstacksize {
-		planned--
-	}
-	return planned
 }

@@ -32,16 +32,9 @@ func (p plan) start() class { return class(p) & largestClass }
 func (p plan) jump() class { return class(p>>classBits) & largestClass }
 
 // wantsProbe reports, given a random number, whether a new goroutine should
-// measure its need.
+// give a sample.
 func (p plan) wantsProbe(random uint32) bool {
 	return p&probesStable == 0 || random%probeEvery == 0
-}
-
-// randomPlan returns one for the harsh mode, with sizes from 4 KiB to 64 KiB, or 256 KiB for a
-// jump. Half of them make a probe.
-func randomPlan(random uint32) plan {
-	start, jump := 2+plan(random%5), 2+plan(random/5%7)
-	return start | jump<<classBits | plan(random>>16)&probesStable
 }
 
 // A table holds the sites whose goroutines have outgrown a stack. Its zero

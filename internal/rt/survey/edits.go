@@ -21,7 +21,7 @@ func Feature() patch.Feature {
 var editedFuncs = []patch.Func{
 	{Name: "park_m", Params: "*g", Edits: []patch.Edit{
 		{Anchor: "casgstatus(gp, _Grunning, _Gwaiting)", Before: "presizeNeedsSysmon := presizeSurveyParking(gp)"},
-		{Anchor: "schedule()", Before: "if presizeNeedsSysmon { presizeWakeSysmon() }"},
+		{Anchor: "schedule()", Before: "if presizeNeedsSysmon { presizeBackgroundWakeSysmon() }"},
 	}},
 	{Name: "sysmon", Edits: []patch.Edit{
 		{Anchor: "sched.sysmonwait.Store(true)", Protects: "whoever makes a survey due must see that sysmon sleeps"},

@@ -4,9 +4,11 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/buffers"
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/packing"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
 
 // enough is how many must be pending for a survey. Fewer of the smallest stacks don't fill a span,
@@ -31,7 +33,7 @@ func Parking(gp *g) bool {
 		return true
 	}
 	// A goroutine counts once between surveys. The number is odd, so a new one has never counted.
-	annex, number := core.AnnexOf(unsafe.Pointer(gp)), uint8(shared.made.Load()<<1|1)
+	annex, number := waiters.AnnexOf(unsafe.Pointer(gp)), uint8(shared.made.Load()<<1|1)
 	if annex.Survey == number || !packing.IsWanted() {
 		return false
 	}
@@ -50,7 +52,7 @@ func interval(goroutines uintptr) int64 {
 	// A second is the least delay of a sleeper. A visit that finds nothing to do takes some tens of
 	// nanoseconds, so with this much for each, surveys take under a hundredth of one CPU.
 	const second, forEach, harsh = 1_000_000_000, 4000, 5_000_000
-	if core.IsHarsh {
+	if background.IsHarsh() {
 		return harsh
 	}
 	return max(int64(second)<<inVain.Load(), int64(goroutines)*forEach)
@@ -66,7 +68,7 @@ var (
 
 func setDue(now int64) {
 	// On a test's clock, the test makes the surveys.
-	if due == 0 && shared.pending.Load() >= enough && core.TestClock.Load() == 0 {
+	if due == 0 && shared.pending.Load() >= enough && background.TestTime() == 0 {
 		due = now + interval(countGoroutines())
 	}
 }
@@ -79,24 +81,24 @@ func countGoroutines() uintptr {
 // SysmonSleep shortens a long sleep of sysmon.
 func SysmonSleep(nanos, now int64) int64 {
 	if isAskedFor.Load() {
-		return core.SleepUntil(nanos, now, now)
+		return background.SleepUntil(nanos, now, now)
 	}
 	setDue(now)
-	return core.SleepUntil(nanos, now, due)
+	return background.SleepUntil(nanos, now, due)
 }
 
 // StartIfDue runs on sysmon, each time that it wakes.
 func StartIfDue(now int64) {
 	if isAskedFor.Load() {
 		// The helper may have been about to park when it was asked.
-		core.WakeHelper()
+		background.WakeHelper()
 		return
 	}
 	setDue(now)
 	if due != 0 && now >= due {
 		due = 0
 		isAskedFor.Store(true)
-		core.WakeHelper()
+		background.WakeHelper()
 	}
 }
 
@@ -107,8 +109,3 @@ func Help() {
 		isAskedFor.Store(false)
 	}
 }
-
-// MakeNow makes a survey on the caller's stack. Only tests call it.
-//
-//go:linkname MakeNow
-var MakeNow = visitAll

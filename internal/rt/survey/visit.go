@@ -3,11 +3,13 @@ package survey
 import (
 	"unsafe"
 
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/buffers"
-	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/dangling"
-	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/packing"
+	"github.com/presize-dev/presize/internal/rt/stacks"
+	"github.com/presize-dev/presize/internal/rt/waiters"
 )
 
 // last is what the helper remembers of earlier surveys.
@@ -25,6 +27,7 @@ func visitAll() {
 	shared.pending.Store(0)
 	if last.hasFreedStacks {
 		dangling.ReleaseUnused()
+		stacks.Release(interval(0) / 2)
 	}
 
 	isTidying := wantsTidy()
@@ -34,7 +37,7 @@ func visitAll() {
 		const visitsToEachCheck = 1024
 		visited++
 		if visited%visitsToEachCheck == 0 {
-			core.CollectIfDue()
+			background.CollectIfDue()
 		}
 		if status := readgstatus(gp) &^ _Gscan; status == _Gwaiting || status == _Gleaked {
 			pending = min(pending+visit(unsafe.Pointer(gp), isTidying), enough)
@@ -43,13 +46,14 @@ func visitAll() {
 
 	// The stacks that packing has freed are released by one more survey, unless they are used first.
 	// Where nothing is packed, a program's free stacks are left to Go's scavenger.
-	packings := observe.Total(observe.Packed) + observe.Total(observe.Unpacked)
-	last.hasFreedStacks = dangling.WatchUnused() && (packings != last.packings || isTidying)
+	packings := metrics.Packed.Total() + metrics.Unpacked.Total()
+	dangling.WatchUnused()
+	last.hasFreedStacks = packings != last.packings || isTidying
 	if last.hasFreedStacks || last.tidiesLeft > 0 {
 		pending = enough
 	}
 
-	released := observe.Total(observe.BufferBytes)
+	released := metrics.BufferBytes.Total()
 	if shared.pending.Add(int32(pending)) >= enough && packings == last.packings && released == last.released {
 		inVain.Store(min(inVain.Load()+1, mostDoublings))
 	} else {
@@ -61,13 +65,13 @@ func visitAll() {
 // wantsTidy reports whether this survey is to tidy.
 func wantsTidy() bool {
 	// Only wakings leave shared stacks sparse. To wait for this many spreads the cost over them.
-	wakings := observe.Total(observe.Unpacked)
-	if wakings-last.wakingsAtTidy > observe.Total(observe.Packed)/4+enough {
+	wakings := metrics.Unpacked.Total()
+	if wakings-last.wakingsAtTidy > metrics.Packed.Total()/4+enough {
 		// The first fills the gaps in spans that it then half empties, so it takes a second.
 		last.wakingsAtTidy, last.tidiesLeft = wakings, 2
 	}
 	if last.tidiesLeft == 0 {
-		return core.IsHarsh
+		return background.IsHarsh()
 	}
 	last.tidiesLeft--
 	return true
@@ -99,9 +103,9 @@ func visit(gp unsafe.Pointer, isTidying bool) (pending int) {
 //go:noinline
 func whilePinned(gp unsafe.Pointer, call func()) (ok bool) {
 	systemstack(func() {
-		if status := core.PinWaiter(gp); status != 0 {
+		if status := waiters.Pin(gp); status != 0 {
 			call()
-			core.Unpin(gp, status)
+			waiters.Unpin(gp, status)
 			ok = true
 		}
 	})

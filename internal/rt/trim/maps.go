@@ -4,9 +4,10 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/containers"
 	"github.com/presize-dev/presize/internal/rt/core"
-	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/metrics"
 )
 
 // Package sparse calls these hooks, on the stack of a goroutine that writes to a map.
@@ -24,7 +25,7 @@ func Init() {
 	switch {
 	case !core.Config.Trim || core.WordSize != 8:
 		FewestTables = never
-	case core.IsHarsh:
+	case background.IsHarsh():
 		FewestTables = 1
 	default:
 		FewestTables = usual
@@ -45,7 +46,7 @@ func CountMeasuring(delta int32) { measuring.Add(delta) }
 //
 //go:linkname MayShrink
 func MayShrink(h *history, depth uint8, directory unsafe.Pointer) bool {
-	if h.isReused(depth) && !core.IsHarsh || measuring.Load() != 0 {
+	if h.isReused(depth) && !background.IsHarsh() || measuring.Load() != 0 {
 		return false
 	}
 	// The ledger takes it that all the tables of a map in it are of one size.
@@ -74,7 +75,7 @@ var givenUp atomic.Int64
 func Shrank(h *history, bytes uintptr) {
 	*h = shrunkAt(mapTime())
 	givenUp.Add(int64(bytes))
-	observe.Count(observe.MapBytes, int64(bytes))
+	metrics.Count(metrics.MapBytes, int64(bytes))
 }
 
 // Refilled is told that a table which has shrunk has been filled again, and reports whether its map is reused.
@@ -91,5 +92,5 @@ func mapTime() int64 {
 	if gcController.gcPercent.Load() < 0 {
 		return 0
 	}
-	return core.PolicyTime(nanotime())
+	return background.PolicyTime(nanotime())
 }

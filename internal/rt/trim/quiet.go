@@ -3,9 +3,11 @@ package trim
 import (
 	"sync/atomic"
 
+	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/dangling"
-	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/metrics"
+	"github.com/presize-dev/presize/internal/rt/stacks"
 )
 
 // watch belongs to sysmon, but to the helper while a trim is asked for.
@@ -40,9 +42,9 @@ func look(now int64) {
 		return
 	}
 	watch.letGo += newlyLetGo()
-	isDue := watch.policy.observe(core.PolicyTime(now), allocated()+watch.letGo, heapRetained())
+	isDue := watch.policy.observe(background.PolicyTime(now), allocated()+watch.letGo, heapRetained())
 	const harshInterval = second / 10
-	if core.IsHarsh && now-watch.harshTrimAt > harshInterval {
+	if background.IsHarsh() && now-watch.harshTrimAt > harshInterval {
 		watch.harshTrimAt, isDue = now, true
 	}
 	if isDue {
@@ -57,7 +59,7 @@ func StartIfDue(now int64) {
 	}
 	look(now)
 	if isAskedFor.Load() {
-		core.WakeHelper()
+		background.WakeHelper()
 	}
 }
 
@@ -68,9 +70,9 @@ func SysmonSleep(nanos, now int64) int64 {
 	}
 	look(now)
 	if isAskedFor.Load() {
-		return core.SleepUntil(nanos, now, now)
+		return background.SleepUntil(nanos, now, now)
 	}
-	return core.SleepUntil(nanos, core.PolicyTime(now), watch.policy.due(heapRetained()))
+	return background.SleepUntil(nanos, background.PolicyTime(now), watch.policy.due(heapRetained()))
 }
 
 // allocatedAtTrim belongs to the helper.
@@ -87,21 +89,22 @@ func Help() {
 		collect()
 	}
 	releaseFreeMemory()
+	stacks.Release(0)
 	// What this trim has found must not count towards the next.
 	newlyLetGo()
-	observe.Trims.Add(1)
+	metrics.Trims.Add(1)
 	isAskedFor.Store(false)
 }
 
 // collect makes one of Go's timed collections, and sweeps. That does not count as forced.
 func collect() {
-	core.CollectWithin(1)
-	core.CollectIfDue()
+	background.CollectWithin(1)
+	background.CollectIfDue()
 	cycle := work.cycles.Load()
 	gcWaitOnMark(cycle)
 	// To yield after each span would be to wait for every other goroutine each time.
 	for work.cycles.Load() == cycle && sweepone() != ^uintptr(0) {
-		core.CollectIfDue()
+		background.CollectIfDue()
 	}
 	for work.cycles.Load() == cycle && !isSweepDone() {
 		Gosched()
@@ -118,6 +121,6 @@ func releaseFreeMemory() {
 			return
 		}
 		left -= min(released, left)
-		core.CollectIfDue()
+		background.CollectIfDue()
 	}
 }

@@ -21,6 +21,9 @@ var ghost struct {
 
 // Start runs at the top of runtime.main, on the main goroutine's stack.
 func Start() {
+	// The lock is taken wherever the program may allocate, and the stack may grow under it. The same is
+	// true of Go's lock on finalizers.
+	lockInit(&ghost.lock, lockRankFin)
 	if core.Config.PoolCheck {
 		ghost.context = racegostart(ghostPC)
 	}

@@ -66,6 +66,8 @@ type (
 )
 
 // These two are exported by package runtime.
+const lockRankFin = 1
+
 var (
 	Callers       = runtime.Callers
 	CallersFrames = runtime.CallersFrames
@@ -77,6 +79,7 @@ var (
 
 	getg         func() *g
 	systemstack  func(func())
+	lockInit     func(*mutex, int)
 	lock, unlock func(*mutex)
 	funcname     func(funcInfo) string
 	efaceOf      func(*any) *eface

@@ -23,20 +23,33 @@ func (s Settings) onHeap() *Settings {
 
 // Parse returns base, overridden setting by setting by a list.
 //
-// If any of the list is wrong, it returns the first mistake, and applies none of the
-// list, with one exception: a list that asks for off gets it.
+// An item that is wrong is left out, and the others still apply: one of those may be what
+// keeps a program running. The mistake says what is wrong with the first, and names the rest.
 func Parse(base Settings, list string) (_ Settings, mistake string) {
 	s := base.onHeap()
 	for rest := list; rest != ""; {
 		var item string
 		item, rest, _ = strings.Cut(rest, ",")
-		if why := s.apply(item); why != "" {
-			base.Off = base.Off || asksForOff(list)
-			return base, quote(trim(item)) + ": " + why
+		before := *s
+		why := s.apply(item)
+		if why == "" {
+			continue
+		}
+		*s = before
+		if mistake == "" {
+			mistake = quote(trim(item)) + ": " + why
+		} else if len(mistake) < longestMistake {
+			mistake += "; also " + quote(trim(item))
 		}
 	}
-	return *s, ""
+	if mistake != "" {
+		s.Off = s.Off || asksForOff(list)
+	}
+	return *s, mistake
 }
+
+// longestMistake keeps the line readable, whatever is in the list.
+const longestMistake = 400
 
 func cutItem(item string) (name, value string, hasValue bool) {
 	name, value, hasValue = strings.Cut(item, "=")
@@ -115,24 +128,27 @@ func (s Settings) InEffect() Settings {
 	return *left
 }
 
-// NeedsRace is the line for poolcheck in a build that has no race detector.
-const NeedsRace = "poolcheck=1 needs a build with -race, and checks nothing without"
-
-// NeedsLinux is the line for buffers on a system that can't release them.
-const NeedsLinux = "buffers=1 works only on Linux, and releases nothing here"
-
-// CanReleaseBuffers reports whether buffers=1 works on a system.
-func CanReleaseBuffers(goos string) bool { return goos == "linux" || goos == "android" }
+// Within returns the settings with those turned off that need a part which is not built in. It also
+// returns those, as a list.
+func (s Settings) Within(builtIn Parts) (_ Settings, missing string) {
+	left := s.onHeap()
+	for _, r := range left.table() {
+		if r.needs&^builtIn != 0 && r.value() != "0" {
+			missing += "," + r.name + "=" + r.value() //nolint:modernize // the runtime has no strings.Builder
+			r.set("0")
+		}
+	}
+	return *left, strings.TrimPrefix(missing, ",")
+}
 
 // Warning returns a line about a setting that is valid but can't be meant, or nothing.
 func (s Settings) Warning() string {
-	// No stack is charged less than this.
-	const smallestLease = 32 << 10
+	const smallestLease = 4 << 10
 	if s.Off && s.PoolCheck {
 		return "off turns poolcheck off too, so no pool is checked"
 	}
 	if s.Off || s.Budget == 0 || s.Budget >= smallestLease {
 		return ""
 	}
-	return "budget is too small for one stack, which takes 32KiB of it, so none will be sized"
+	return "budget is too small for one stack, which takes at least 4KiB of it, so none will be sized"
 }

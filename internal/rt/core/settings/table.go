@@ -1,7 +1,7 @@
 package settings
 
 // Settings is what a patched program runs with. A new setting takes a field here, a row in
-// the table below, and a line in docs/settings.md.
+// the table below, a line of help in tools.go, and one in docs/settings.md.
 type Settings struct {
 	Off        bool
 	Alloc      bool
@@ -30,12 +30,30 @@ type Settings struct {
 	BudgetGiven bool
 }
 
+// Parts is a set of the parts of the patch that are built in only when they are asked for. There are
+// few, since each mix of them compiles the standard library again.
+type Parts uint8
+
+// The parts.
+const (
+	// Extras is all that may run in production and is off by default. The other parts build on it.
+	Extras Parts = 1 << iota
+
+	// Checks exposes a program's bugs, in its tests.
+	Checks
+
+	// Network changes internal/poll, crypto/tls and net/http.
+	Network
+
+	always Parts = 0
+)
+
 type row struct {
 	name     string
 	field    any    // a *bool for a switch, a *uint64 for a size, or another pointer that set knows
 	initial  string // the default, or nothing for a setting that can be unset
 	obeysOff bool   // off makes it 0
-	help     string
+	needs    Parts  // for any value but 0
 }
 
 const obeysOff, ignoresOff = true, false
@@ -44,24 +62,24 @@ const obeysOff, ignoresOff = true, false
 // new one goes last.
 func (s *Settings) table() []row {
 	return []row{
-		{"off", &s.Off, "0", ignoresOff, "size everything as stock Go does"},
-		{"stacks", &s.Stacks, "1", obeysOff, "learn stack sizes"},
-		{"minstack", (*minStack)(&s.MinStack), "0", obeysOff, "one minimum for all goroutines, or 0 for none"},
-		{"maxstack", &s.MaxStack, "256KiB", ignoresOff, "largest learnt size"},
-		{"budget", (*budget)(s), "64MiB", ignoresOff, "most stack memory held on speculation"},
-		{"pack", &s.Pack, "1", obeysOff, "pack the stacks of goroutines that sleep"},
-		{"heap", &s.Heap, "0", obeysOff, "most headroom for a small heap; this spends memory to save CPU"},
-		{"maps", &s.Maps, "1", obeysOff, "learn map sizes"},
-		{"slices", &s.Slices, "0", obeysOff, "learn append's capacity; a program can see this"},
-		{"shake", &s.Shake, "0", obeysOff, "give appends random spare capacity, to expose aliasing bugs"},
-		{"seed", (*seed)(s), "", ignoresOff, "shake's seed, which is otherwise random"},
-		{"poolcheck", &s.PoolCheck, "0", obeysOff, "with -race, report any use of a value after its Put into a pool"},
-		{"poolexempt", &s.PoolExempt, "", ignoresOff, "packages or functions whose Puts poolcheck leaves alone"},
-		{"record", (*record)(s), "0", ignoresOff, "count growth; with DIR, also write it there"},
-		{"trace", &s.Trace, "0", ignoresOff, "a line on standard error for each stack event"},
-		{"alloc", &s.Alloc, "1", obeysOff, "allocate small objects in batches, and walk stacks faster"},
-		{"trim", &s.Trim, "1", obeysOff, "after a peak, give back sparse maps and garbage"},
-		{"buffers", &s.Buffers, "0", obeysOff, "give back the pages that a sleeper is waiting to read into"},
-		{"announce", &s.Announce, "0", obeysOff, "have runtime.Version say that presize is on"},
+		{"off", &s.Off, "0", ignoresOff, always},
+		{"stacks", &s.Stacks, "1", obeysOff, always},
+		{"minstack", (*minStack)(&s.MinStack), "0", obeysOff, always},
+		{"maxstack", &s.MaxStack, "256KiB", ignoresOff, always},
+		{"budget", (*budget)(s), "64MiB", ignoresOff, always},
+		{"pack", &s.Pack, "0", obeysOff, Extras},
+		{"heap", &s.Heap, "0", obeysOff, Extras},
+		{"maps", &s.Maps, "0", obeysOff, Extras},
+		{"slices", &s.Slices, "0", obeysOff, Extras},
+		{"shake", &s.Shake, "0", obeysOff, Extras | Checks | Network},
+		{"seed", (*seed)(s), "", ignoresOff, always},
+		{"poolcheck", &s.PoolCheck, "0", obeysOff, Extras | Checks},
+		{"poolexempt", &s.PoolExempt, "", ignoresOff, always},
+		{"record", (*record)(s), "0", ignoresOff, Extras},
+		{"trace", &s.Trace, "0", ignoresOff, Extras},
+		{"alloc", &s.Alloc, "1", obeysOff, always},
+		{"trim", &s.Trim, "0", obeysOff, Extras},
+		{"buffers", &s.Buffers, "0", obeysOff, Extras | Network},
+		{"announce", &s.Announce, "0", obeysOff, always},
 	}
 }

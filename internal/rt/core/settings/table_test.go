@@ -67,8 +67,8 @@ func TestTheHelpAndTheMistakeNameEachRow(t *testing.T) {
 	var names []string
 	for _, r := range new(Settings).table() {
 		names = append(names, r.name)
-		lines := `(?m)^  ` + regexp.QuoteMeta(r.usage()) + `\s+` + regexp.QuoteMeta(r.help)
-		if !regexp.MustCompile(lines).MatchString(Help()) {
+		lines := `(?m)^  ` + regexp.QuoteMeta(r.usage()) + `\s+` + regexp.QuoteMeta(meanings[r.name])
+		if meanings[r.name] == "" || !regexp.MustCompile(lines).MatchString(Help()) {
 			t.Errorf("the help leaves out %s", r.name)
 		}
 	}

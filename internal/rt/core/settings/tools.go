@@ -1,8 +1,34 @@
 package settings
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Only the command uses this file, so it is left out of the patch.
+
+// meanings has a line of help for each row.
+var meanings = map[string]string{
+	"off":        "size everything as stock Go does",
+	"stacks":     "learn stack sizes",
+	"minstack":   "one minimum for all goroutines, or 0 for none",
+	"maxstack":   "largest learnt size",
+	"budget":     "most memory in the pool of large stacks",
+	"pack":       "pack the stacks of goroutines that sleep",
+	"heap":       "most headroom for a small heap; this spends memory to save CPU",
+	"maps":       "learn map sizes",
+	"slices":     "learn append's capacity; a program can see this",
+	"shake":      "give appends random spare capacity, to expose aliasing bugs",
+	"seed":       "shake's seed, which is otherwise random",
+	"poolcheck":  "with -race, report any use of a value after its Put into a pool",
+	"poolexempt": "packages or functions whose Puts poolcheck leaves alone",
+	"record":     "count growth; with DIR, also write it there",
+	"trace":      "a line on standard error for each stack event",
+	"alloc":      "allocate small objects in batches, and walk stacks faster",
+	"trim":       "after a peak, give back sparse maps and garbage",
+	"buffers":    "give back the pages that a sleeper is waiting to read into",
+	"announce":   "have runtime.Version say that presize is on",
+}
 
 // usage returns how an item of this setting is written.
 func (r row) usage() string {
@@ -46,7 +72,7 @@ func Help() string {
 			}
 			line += margin[min(len(line), len(margin)-1):] + text
 		}
-		add(r.help, len(line) < len(margin))
+		add(meanings[r.name], len(line) < len(margin))
 		if shown := r.shownDefault(); shown != "" {
 			shown = "(default " + shown + ")"
 			add(shown, len(line)+len(shown) < width)
@@ -69,6 +95,35 @@ func Tidy(list string) string {
 		}
 	}
 	return strings.Join(items, ",")
+}
+
+// NamedIn returns the parts that a -set builds in: those of each setting that it names, with any value.
+func NamedIn(list string) (parts Parts) {
+	rows := new(Settings).table()
+	for item := range strings.SplitSeq(list, ",") {
+		name, _, _ := cutItem(item)
+		if i := slices.IndexFunc(rows, func(r row) bool { return r.name == name }); i >= 0 {
+			parts |= rows[i].needs
+		}
+	}
+	return parts
+}
+
+// Allowing returns a -set that bakes in what set does, and also builds in what each of some values of
+// PRESIZE would turn on.
+func Allowing(set string, lists ...string) string {
+	baked, _ := Parse(Defaults(), set)
+	for _, list := range lists {
+		running, _ := Parse(baked, list)
+		running = running.InEffect()
+		for _, r := range running.table() {
+			// The setting is not in set, or its parts would be there. So 0 is its value already.
+			if r.needs&^NamedIn(set) != 0 && r.value() != "0" {
+				set = strings.TrimPrefix(set+","+r.name+"=0", ",")
+			}
+		}
+	}
+	return set
 }
 
 func takesFolder(name string) bool {

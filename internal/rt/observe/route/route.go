@@ -1,11 +1,10 @@
-// Package endpoint is added to net/http/pprof, to serve /debug/pprof/growth and
-// /debug/pprof/presize. It may import only what that package does.
-package endpoint
+// Package route is added to net/http/pprof, to serve /debug/pprof/growth. It may import only what
+// that package does.
+package route
 
 import (
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 	_ "unsafe" // for go:linkname
 
@@ -18,39 +17,9 @@ var rules string
 //go:linkname snapshot runtime.presizeObserveSnapshot
 func snapshot() (data []byte, words []int64)
 
-//go:linkname settingsLine runtime.presizeObserveSettingsLine
-func settingsLine() string
-
-// Serve answers a request for a profile by a name, and reports whether that is one of presize's.
-func Serve(name string, w http.ResponseWriter, r *http.Request) bool {
-	switch name {
-	case "growth":
-		serveGrowth(w, r)
-	case "presize":
-		serveStatus(w, r)
-	default:
-		return false
-	}
-	return true
-}
-
-// serveStatus answers with the settings in effect, or with the metrics for ?format=prometheus.
-func serveStatus(w http.ResponseWriter, r *http.Request) {
-	switch format := r.FormValue("format"); strings.ToLower(format) {
-	case "":
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		_, _ = w.Write([]byte(settingsLine() + "\n")) // the client has gone
-	case "prometheus":
-		servePrometheus(w)
-	default:
-		serveError(w, http.StatusBadRequest,
-			"unknown format "+strconv.Quote(format)+": use prometheus for the metrics, or none for the settings")
-	}
-}
-
-// serveGrowth answers with the growth so far as a pprof profile, or with that of the
+// ServeGrowth answers with the growth so far as a pprof profile, or with that of the
 // next ?seconds=N, or with the recording itself for ?recording=1.
-func serveGrowth(w http.ResponseWriter, r *http.Request) {
+func ServeGrowth(w http.ResponseWriter, r *http.Request) {
 	data, words := snapshot()
 	if data == nil {
 		serveError(w, http.StatusNotFound, "not recording: start the program with PRESIZE=record=1")

@@ -44,6 +44,20 @@ func findCgroupLimit(readFile func(path string) string) uint64 {
 	}
 }
 
+// findProcessLimit returns the lower of the limits that ulimit -d and ulimit -v set.
+func findProcessLimit(readFile func(path string) string) uint64 {
+	lines, limit := readFile("/proc/self/limits"), NoLimit
+	for _, name := range [...]string{"Max data size", "Max address space"} {
+		// NAME SOFT HARD UNIT, with runs of spaces between them
+		_, columns, _ := strings.Cut(lines, name)
+		for strings.HasPrefix(columns, " ") {
+			columns = columns[1:]
+		}
+		limit = min(limit, parseLimit(field(columns, 0)))
+	}
+	return limit
+}
+
 // memoryGroup reads /proc/self/cgroup, whose lines are ID:CONTROLLERS:PATH. Where a
 // system has both versions, a line of v1 that names the controller is the one in force.
 func memoryGroup(lines string) (group string, v1 bool) {

@@ -1,4 +1,4 @@
-package core
+package background
 
 // Go has a goroutine, forcegchelper, that sysmon wakes to start a timed collection. Features do
 // their background work on it too. So a program has no goroutine that it lacks in stock Go, and

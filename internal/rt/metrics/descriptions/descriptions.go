@@ -3,7 +3,7 @@ package descriptions
 
 import _ "unsafe" // for go:linkname
 
-//go:linkname forEachMetric runtime.presizeObserveForEachMetric
+//go:linkname forEachMetric runtime.presizeMetricsForEach
 func forEachMetric(visit func(name string, cumulative bool, read func() uint64, description string))
 
 // WithOurs returns a list that is sorted by name, with presize's metrics in their place.

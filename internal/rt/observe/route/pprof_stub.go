@@ -1,11 +1,11 @@
-package endpoint
+package route
 
 import (
 	"net/http"
 	"time"
 )
 
-// This file lists all that endpoint uses of net/http/pprof. It is left out of the patch.
+// This file lists all that route uses of net/http/pprof. It is left out of the patch.
 
 var (
 	configureWriteDeadline func(w http.ResponseWriter, r *http.Request, seconds float64)

@@ -1,8 +1,8 @@
-package core
+package waiters
 
 import "sync/atomic"
 
-// A goroutine that was packed or cut back may need its stack again at any moment. Under a memory
+// A goroutine that was packed may need its stack again at any moment. Under a memory
 // limit the heap must leave room for that, since a collection would come too late.
 //
 // A waking goroutine first takes any free stack of its size in the runtime's pool. That memory

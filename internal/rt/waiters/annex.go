@@ -1,6 +1,10 @@
-package core
+package waiters
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/presize-dev/presize/internal/rt/core"
+)
 
 // An Annex is more fields of a g. They belong to whoever owns the stack, and are zero when a
 // goroutine starts. The feature that uses each says what it means.
@@ -14,7 +18,7 @@ type Annex struct {
 
 // A NarrowAnnex is a field of every g, and is empty on 64 bits. There a g has no room left in its
 // size class, so the annex is in a word that only a build for valgrind uses. presize refuses those.
-type NarrowAnnex [8/WordSize - 1]Annex
+type NarrowAnnex [8/core.WordSize - 1]Annex
 
 // This fails to compile if an annex outgrows that word.
 var _ [8 - unsafe.Sizeof(Annex{})]byte
@@ -22,7 +26,7 @@ var _ [8 - unsafe.Sizeof(Annex{})]byte
 // AnnexOf returns that of a g. It runs on any stack.
 func AnnexOf(goroutine unsafe.Pointer) *Annex {
 	gp := (*g)(goroutine)
-	if WordSize == 8 {
+	if core.WordSize == 8 {
 		return (*Annex)(unsafe.Pointer(&gp.valgrindStackID))
 	}
 	return (*Annex)(unsafe.Pointer(&gp.presizeAnnex))

@@ -1,4 +1,4 @@
-package core
+package background
 
 import "sync/atomic"
 
@@ -12,7 +12,7 @@ var earlyAfter atomic.Int64
 // Like Go's own timed collections, it doesn't happen under GOGC=off.
 func CollectWithin(nanos int64) {
 	// Go makes no timed collection before its first, so a small program can count on no finalizer running.
-	if work.cycles.Load() == 0 && !IsHarsh {
+	if work.cycles.Load() == 0 && !IsHarsh() {
 		return
 	}
 	// A race can lose the earlier of two requests, which then waits for the later.
@@ -37,14 +37,7 @@ func SysmonSleep(nanos int64) int64 {
 }
 
 // Collected runs at the end of marking, with the world stopped.
-func Collected() {
-	earlyAfter.Store(0)
-	if IsHarsh {
-		// This is short enough to catch most waits, and still leaves the program time to run.
-		const pause = 5_000_000
-		CollectWithin(pause)
-	}
-}
+func Collected() { earlyAfter.Store(0) }
 
 // MarkingTime returns the nanoseconds that the collection now ending has taken from the
 // program, and those that it has taken on Ps with nothing else to do.

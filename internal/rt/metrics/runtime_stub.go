@@ -1,0 +1,24 @@
+package metrics
+
+// This file lists all that metrics uses of package runtime. It is left out of the patch.
+
+type (
+	m          struct{ p puintptr }
+	p          struct{ presizeCounts Counts }
+	puintptr   uintptr
+	mutex      struct{}
+	metricData struct{ compute func() }
+)
+
+func (puintptr) ptr() *p { return nil }
+
+var (
+	allp         []*p
+	allpLock     mutex
+	metrics      map[string]metricData
+	metricReader func(read func() uint64) metricData
+
+	acquirem     func() *m
+	releasem     func(*m)
+	lock, unlock func(*mutex)
+)
