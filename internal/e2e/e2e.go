@@ -15,12 +15,21 @@ import (
 // Toolchains has a release of each supported minor version, for GOTOOLCHAIN.
 var Toolchains = []string{"go1.26.8", "go1.27.3"}
 
-// HarshFlag is the linker flag that makes every feature act at every chance, and starts a
-// collection every few milliseconds. With HarshEnv, it gives the harshest mode.
-const HarshFlag = "-X=runtime.presizeHarsh=1"
+const (
+	// Fullest is a -set that builds in every feature, and turns none on.
+	Fullest = "shake=0"
+
+	// WithHarshMode is the variable that gives a build the patch's checks of itself, the clock and counters
+	// for tests, and the harsh mode.
+	WithHarshMode = "PRESIZE_HARSH=1"
+
+	// HarshFlag is the linker flag that turns the harsh mode on in such a build. Every feature then acts at
+	// every chance, and a collection starts every few milliseconds.
+	HarshFlag = "-X=runtime.presizeHarsh=1"
+)
 
 // HarshEnv turns on the features that are off by default, and makes allocation cause more collections.
-var HarshEnv = []string{"PRESIZE=slices=1,buffers=1", "GOGC=25"}
+var HarshEnv = []string{"PRESIZE=pack=1,trim=1,maps=1,slices=1,buffers=1", "GOGC=25"}
 
 // Dir holds presize, and anything else that tests build and share.
 var Dir string
