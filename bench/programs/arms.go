@@ -12,9 +12,13 @@ import (
 type arm struct {
 	key, title string // the key is for -arms
 	isPresize  bool
+	builtWith  string // the -set that builds in what the settings need
 	settings   string
 	variables  []string
 }
+
+// These turn nothing on, so that arms which need the same features share a binary.
+const withExtras, withBuffers = "pack=0", "buffers=0"
 
 // compare takes the first three arms for stock, the control and presize's default.
 var fixedArms = []arm{{title: "Stock"}, {title: "Same binary"}, {title: "presize", isPresize: true}}
@@ -23,12 +27,26 @@ var fixedArms = []arm{{title: "Stock"}, {title: "Same binary"}, {title: "presize
 const presizeArm = 2
 
 var optionalArms = []arm{
-	{key: "heap", title: "`heap=32m`", isPresize: true, settings: "heap=32m"},
+	{key: "heap", title: "`heap=32m`", isPresize: true, builtWith: withExtras, settings: "heap=32m"},
 	{key: "gogc", title: "Stock, `GOGC=400`", variables: []string{"GOGC=400"}},
 	{key: "both", title: "presize, `GOGC=400`", isPresize: true, variables: []string{"GOGC=400"}},
 	{key: "noalloc", title: "`alloc=0`", isPresize: true, settings: "alloc=0"},
 	{key: "off", title: "`off`", isPresize: true, settings: "off"},
-	{key: "buffers", title: "`buffers=1`", isPresize: true, settings: "buffers=1"},
+	{key: "buffers", title: "`buffers=1`", isPresize: true, builtWith: withBuffers, settings: "buffers=1"},
+	{key: "pack", title: "`pack=1`", isPresize: true, builtWith: withExtras, settings: "pack=1"},
+	{key: "maps", title: "`maps=1`", isPresize: true, builtWith: withExtras, settings: "maps=1"},
+	{
+		key: "extras", title: "`pack=1,trim=1,maps=1`",
+		isPresize: true, builtWith: withExtras, settings: "pack=1,trim=1,maps=1",
+	},
+}
+
+func armKeys() string {
+	var keys []string
+	for _, a := range optionalArms {
+		keys = append(keys, a.key)
+	}
+	return strings.Join(keys, ", ")
 }
 
 // chosenArms returns the fixed arms, and those that a list names.
@@ -47,7 +65,7 @@ func chosenArms(list string) ([]arm, error) {
 func (a arm) of(bin binaries, environment []string) compare.Arm {
 	binary := bin.stock
 	if a.isPresize {
-		binary = bin.presize
+		binary = bin.presizeWith(a.builtWith)
 	}
 	// env becomes the program that it starts, so it is the program that is measured.
 	args := slices.Concat(environment, a.variables, []string{binary})

@@ -4,10 +4,12 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/presize-dev/presize/bench/internal/prepare"
 	"github.com/presize-dev/presize/internal/process"
@@ -30,12 +32,20 @@ func (s source) String() string {
 	return s.name
 }
 
-// binaries are the paths of a source's two builds.
+// binaries are the paths of a source's builds.
 type binaries struct {
 	stock, presize string
 
 	folder  string // of the main package
 	command string // presize itself
+}
+
+// presizeWith returns the path of the build that has a -set.
+func (b binaries) presizeWith(set string) string {
+	if set == "" {
+		return b.presize
+	}
+	return b.presize + "-" + strings.TrimSuffix(set, "=0")
 }
 
 var buildEnvironment = []string{"CGO_ENABLED=0", "GOWORK=off"}
@@ -45,9 +55,11 @@ var buildEnvironment = []string{"CGO_ENABLED=0", "GOWORK=off"}
 //	source/NAME@VERSION/                   a copy of the module
 //	GOVERSION/NAME@VERSION/stock
 //	GOVERSION/NAME@VERSION/presize-PATCH
+//	GOVERSION/NAME@VERSION/presize-PATCH-SETTING   for the arms that need more than the default patch
 type builder struct {
 	cache          string
 	presize, patch string // the command, and the hash of its patch
+	arms           []arm
 }
 
 // buildAll builds presize from this repository, and then what the cache lacks.
@@ -57,6 +69,10 @@ func buildAll(ctx context.Context, cache, scratch string, sources []source) (map
 		return nil, err
 	}
 	b := builder{cache: cache}
+	b.arms, err = chosenArms(*armList)
+	if err != nil {
+		return nil, err
+	}
 	b.presize, b.patch, err = prepare.Presize(ctx, scratch)
 	if err != nil {
 		return nil, err
@@ -93,19 +109,19 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 		folder:  dir,
 		command: b.presize,
 	}
-	for _, build := range []struct {
-		binary  string
-		command []string
-	}{
-		{bin.stock, []string{"go", "build"}},
-		{bin.presize, []string{b.presize, "build"}},
-	} {
+	commands := map[string][]string{bin.stock: {"go", "build"}, bin.presize: {b.presize, "build"}}
+	for _, a := range b.arms {
+		if a.builtWith != "" {
+			commands[bin.presizeWith(a.builtWith)] = []string{b.presize, "-set", a.builtWith, "build"}
+		}
+	}
+	for _, binary := range slices.Sorted(maps.Keys(commands)) {
 		// Our own programs have no version, so only go can tell whether they have changed.
-		if s.isOutside() && exists(build.binary) {
+		if s.isOutside() && exists(binary) {
 			continue
 		}
-		log.Printf("building %v, %s", s, filepath.Base(build.binary))
-		argv := slices.Concat(build.command, []string{"-buildvcs=false", "-o", build.binary})
+		log.Printf("building %v, %s", s, filepath.Base(binary))
+		argv := slices.Concat(commands[binary], []string{"-buildvcs=false", "-o", binary})
 		if _, _, err := process.Output(ctx, dir, buildEnvironment, argv...); err != nil {
 			return binaries{}, err
 		}

@@ -37,7 +37,7 @@ var (
 	buildOnly = flag.Bool("build", false, "build, and measure nothing")
 	cpuList   = flag.String("cpus", "1,2", "`numbers` of CPUs to measure on")
 	rounds    = flag.Int("rounds", compare.FewestRounds, "rounds of each measurement")
-	armList   = flag.String("arms", "heap,gogc,both", "`list` of more arms: heap, gogc, both, noalloc, off or buffers")
+	armList   = flag.String("arms", "heap,gogc,both", "`list` of more arms, out of "+armKeys())
 	latency   = flag.Bool("latency", false, "measure the servers' latency, and not CPU time and memory")
 	predict   = flag.Bool("predict", false, "also check what presize report predicts against what one CPU measures")
 	quietFor  = flag.Duration("quiet", time.Minute, "how long quiet watches its silent connections")
@@ -110,7 +110,7 @@ func run(cpus []int) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// Every arm would inherit these, and stock would no longer be stock.
-	for _, name := range []string{"GOGC", "GOMEMLIMIT", "GODEBUG", "PRESIZE"} {
+	for _, name := range []string{"GOGC", "GOMEMLIMIT", "GODEBUG", "PRESIZE", "PRESIZE_HARSH"} {
 		if err := os.Unsetenv(name); err != nil {
 			return err
 		}

@@ -16,8 +16,22 @@ func (a arm) String() string {
 	return [armCount]string{"stock", "default", "harshest"}[a]
 }
 
-// linkerFlag is all that tells the builds of the two patched arms apart, so they share
-// their compiled packages. Leaving out DWARF saves time in each link.
+// command returns what stands in for "go" in the arm's builds.
+func (a arm) command(presize string) []string {
+	return [armCount][]string{{"go"}, {presize}, {presize, "-set", e2e.Fullest}}[a]
+}
+
+// buildEnvironment keeps the user's variables from changing what an arm is. GOFLAGS could put presize
+// into the stock arm, and an empty one would let go read its own file.
+func (a arm) buildEnvironment() []string {
+	env := []string{"CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-buildvcs=false", "PRESIZE=", "PRESIZE_HARSH="}
+	if a == harshest {
+		env = append(env, e2e.WithHarshMode)
+	}
+	return env
+}
+
+// linkerFlag leaves out DWARF, which saves time in each link.
 func (a arm) linkerFlag() string {
 	if a == harshest {
 		return "-ldflags=-w " + e2e.HarshFlag

@@ -11,13 +11,11 @@ import (
 	"github.com/presize-dev/presize/internal/process"
 )
 
-// A user's GOFLAGS could put presize into the stock arm. An empty one would let go read its own file.
-var buildEnvironment = []string{"CGO_ENABLED=0", "GOWORK=off", "GOFLAGS=-buildvcs=false"}
-
 // buildRuntimes compiles what most tests import, which builds that ran side by side would each compile.
 func (r runner) buildRuntimes(ctx context.Context) error {
-	for _, command := range []string{"go", r.presize} {
-		if _, _, err := process.Output(ctx, r.cache, buildEnvironment, command, "build", "testing"); err != nil {
+	for a := range armCount {
+		argv := append(a.command(r.presize), "build", "testing")
+		if _, _, err := process.Output(ctx, r.cache, a.buildEnvironment(), argv...); err != nil {
 			return err
 		}
 	}
@@ -27,13 +25,9 @@ func (r runner) buildRuntimes(ctx context.Context) error {
 // build makes a package's test binary for each arm.
 func (r runner) build(ctx context.Context, res *result) error {
 	for a := range armCount {
-		command := r.presize
-		if a == stock {
-			command = "go"
-		}
 		binary := r.binary(res.pkg, a)
-		argv := []string{command, "test", "-c", "-vet=off", a.linkerFlag(), "-o", binary}
-		if _, _, err := process.Output(ctx, r.packageDir(res.pkg), buildEnvironment, argv...); err != nil {
+		argv := append(a.command(r.presize), "test", "-c", "-vet=off", a.linkerFlag(), "-o", binary)
+		if _, _, err := process.Output(ctx, r.packageDir(res.pkg), a.buildEnvironment(), argv...); err != nil {
 			return err
 		}
 		built, err := r.armOf(ctx, binary)
