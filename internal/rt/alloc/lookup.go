@@ -29,11 +29,11 @@ var answers [1 << pairBits][2]atomic.Uint64
 //
 //go:nosplit
 func keyOf(f funcInfo, table uint32, pc uintptr) (key uint64, pair *[2]atomic.Uint64) {
-	// A plugin's tables have offsets of their own.
-	if f.datap != &firstmoduledata {
+	// A plugin's tables have offsets of their own, and a function in a second section of code has another entry.
+	if f.datap != &firstmoduledata || len(firstmoduledata.textsectmap) > 1 {
 		return 0, nil
 	}
-	distance := pc - f.entry()
+	distance := pc - firstmoduledata.text - uintptr(f.entryOff)
 	if table == 0 || table >= 1<<tableBits || distance >= 1<<distanceBits {
 		return 0, nil
 	}

@@ -62,8 +62,13 @@ type (
 	}
 
 	funcInfo struct {
-		datap *struct{}
-		entry func() uintptr
+		datap    *moduledata
+		entryOff uint32
+	}
+
+	moduledata struct {
+		text        uintptr
+		textsectmap []struct{}
 	}
 )
 
@@ -80,7 +85,7 @@ var (
 
 	gcphase         uint32
 	allp            []*p
-	firstmoduledata struct{}
+	firstmoduledata moduledata
 	work            struct{ bytesMarked uint64 }
 	writeBarrier    struct{ enabled bool }
 

@@ -86,7 +86,7 @@ var editedFuncs = []patch.Func{
 	{Name: "gdestroy", Params: "*g", Edits: []patch.Edit{
 		{
 			Anchor: "casgstatus(gp, _Grunning, _Gdead)",
-			After:  "if gp.presizeStack.flags != 0 { presizeStacksExit(gp) }",
+			After:  "if gp.presizeStack.flags != 0 || gp.presizeStack.lease != 0 { presizeStacksExit(gp) }",
 		},
 		{
 			Anchor:   "gcController.addScannableStack(pp, -int64(gp.stack.hi-gp.stack.lo))",
