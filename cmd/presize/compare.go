@@ -6,13 +6,11 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/gocmd"
 	"github.com/presize-dev/presize/internal/report"
 	"github.com/presize-dev/presize/internal/tune"
 )
@@ -26,8 +24,6 @@ type compareFlags struct {
 	cpus, rounds          int
 	timeout, within       time.Duration
 	serial, cpuOnly, tune bool
-
-	program gocmd.Program // under run, for tuning to give the line that builds it
 }
 
 func (f *compareFlags) register(flags *flag.FlagSet) {
@@ -106,40 +102,6 @@ func (f *compareFlags) applyTo(setup *compare.Setup) {
 	setup.EndOrphans = true
 }
 
-// prepare gets the binaries ready, and returns the setup that compares them.
-func (f *compareFlags) prepare(ctx context.Context, w workspace, args []string) (compare.Setup, error) {
-	if args[0] == "binaries" {
-		return f.setupOfBinaries(args[1:])
-	}
-	program, err := gocmd.Split(args[0], args[1:])
-	if err != nil {
-		return compare.Setup{}, usageError{err}
-	}
-	if args[0] == "run" {
-		f.program = program
-	}
-	w.progress.show("building", 0)
-	return compare.Build(ctx, w.presize, program, w.dir)
-}
-
-func (f *compareFlags) setupOfBinaries(args []string) (compare.Setup, error) {
-	if len(args) < 2 {
-		return compare.Setup{}, wrongCall("compare binaries needs two, as in: presize compare binaries ./old ./new")
-	}
-	names := compare.Names{Old: args[0], New: args[1]}
-	setup, patched, err := compare.Prebuilt(names, args[2:])
-	if err != nil {
-		return setup, err
-	}
-	if !patched && (len(f.set)+len(f.arms) > 0 || f.tune) {
-		return setup, fmt.Errorf("%s was not built with presize, so no setting would change it", names.New)
-	}
-	// There is no build to bake -set into. As ever, PRESIZE overrides it.
-	settings := append(slices.Clone(f.set), setup.Presize().Settings)
-	setup.Presize().Settings = settings.String()
-	return setup, nil
-}
-
 func runCompare(args []string, set settingsFlag, stdout, stderr io.Writer) error {
 	f := compareFlags{set: set}
 	flags := newFlagSet()
@@ -152,7 +114,7 @@ func runCompare(args []string, set settingsFlag, stdout, stderr io.Writer) error
 	}
 
 	var result *compare.Result
-	err := inWorkspace(f.set, stderr, func(ctx context.Context, w workspace) (err error) {
+	err := inWorkspace(stderr, func(ctx context.Context, w workspace) (err error) {
 		result, err = f.measureWithin(ctx, w, flags.Args())
 		return err
 	})
@@ -189,15 +151,15 @@ func (f *compareFlags) measureWithin(ctx context.Context, w workspace, args []st
 
 // measure builds and runs the arms. An error may come with a partial result.
 func (f *compareFlags) measure(ctx context.Context, w workspace, args []string) (*compare.Result, error) {
-	setup, err := f.prepare(ctx, w, args)
+	setup, options, err := f.prepare(ctx, w, args)
 	if err != nil {
 		return nil, err
 	}
 	f.applyTo(&setup)
 	setup.Progress = w.progress.show
 	if f.tune {
-		base := append(slices.Clone(f.set), os.Getenv("PRESIZE"))
-		return tune.Run(ctx, setup, tune.Options{Dir: w.dir, Base: base.String(), Envs: f.envs, Program: f.program})
+		options.Dir, options.Envs = w.dir, f.envs
+		return tune.Run(ctx, setup, options)
 	}
 	for _, env := range f.envs {
 		setup.AddEnv(env)

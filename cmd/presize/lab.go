@@ -32,9 +32,9 @@ func runLab(args []string, stdout, stderr io.Writer) error {
 	}
 
 	var results *lab.Results
-	err = inWorkspace(nil, stderr, func(ctx context.Context, w workspace) (err error) {
+	err = inWorkspace(stderr, func(ctx context.Context, w workspace) (err error) {
 		options := lab.Options{
-			Presize:  w.presize,
+			Presize:  w.self,
 			GCFlags:  *gcflags,
 			Dir:      w.dir,
 			Progress: func(doing string) { w.progress.show(doing, 0) },

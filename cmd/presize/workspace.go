@@ -14,12 +14,15 @@ import (
 // A workspace is what a command needs to build and run programs of its own.
 type workspace struct {
 	dir      string
-	presize  []string // the command line that stands in for "go"
+	self     string // this executable
 	progress *progress
 }
 
+// presizeWith returns the command line that stands in for "go", and builds with a -set.
+func (w workspace) presizeWith(set string) []string { return []string{w.self, "-set=" + set} }
+
 // inWorkspace cleans up after work, which Ctrl-C ends through its context.
-func inWorkspace(set settingsFlag, stderr io.Writer, work func(context.Context, workspace) error) error {
+func inWorkspace(stderr io.Writer, work func(context.Context, workspace) error) error {
 	// Children are in groups of their own, which the terminal's signals don't reach.
 	signals := []os.Signal{os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
@@ -38,7 +41,7 @@ func inWorkspace(set settingsFlag, stderr io.Writer, work func(context.Context, 
 	defer os.RemoveAll(dir)
 
 	p := &progress{out: stderr, inPlace: isTerminal(stderr)}
-	err = work(ctx, workspace{dir, []string{self, "-set=" + set.String()}, p})
+	err = work(ctx, workspace{dir, self, p})
 	p.clear()
 	if ctx.Err() != nil {
 		fmt.Fprintln(stderr, "presize: interrupted")

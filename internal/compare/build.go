@@ -38,10 +38,10 @@ func Build(ctx context.Context, presize []string, program gocmd.Program, dir str
 		}
 		setup.Dir = packageDir
 	}
-	if err := build(ctx, []string{stockGo}, program, stock); err != nil {
+	if err := BuildOne(ctx, []string{stockGo}, program, stock); err != nil {
 		return setup, err
 	}
-	if err := build(ctx, presize, program, sized); err != nil {
+	if err := BuildOne(ctx, presize, program, sized); err != nil {
 		return setup, err
 	}
 
@@ -56,33 +56,36 @@ func Build(ctx context.Context, presize []string, program gocmd.Program, dir str
 }
 
 // Prebuilt returns the setup that compares two binaries as they are. The old one has
-// stock's place. It also reports whether the new one is patched, and so takes settings.
-func Prebuilt(names Names, args []string) (setup Setup, patched bool, err error) {
+// stock's place. It also returns the new one's stamp, or nil if that is not patched.
+func Prebuilt(names Names, args []string) (setup Setup, built *stamp.Stamp, err error) {
 	old, _, err := inspect(names.Old)
 	if err != nil {
-		return setup, false, err
+		return setup, nil, err
 	}
-	latest, patched, err := inspect(names.New)
+	latest, built, err := inspect(names.New)
 	if err != nil {
-		return setup, false, err
+		return setup, nil, err
 	}
-	return Setup{Arms: firstArms(old, latest), Args: args, Names: &names}, patched, nil
+	return Setup{Arms: firstArms(old, latest), Args: args, Names: &names}, built, nil
 }
 
 // inspect makes a path absolute, so that a bare name is not looked for in $PATH.
-func inspect(path string) (absolute string, patched bool, err error) {
+func inspect(path string) (absolute string, built *stamp.Stamp, err error) {
 	absolute, err = filepath.Abs(path)
 	if err != nil {
-		return "", false, err
+		return "", nil, err
 	}
 	if _, err := exec.LookPath(absolute); err != nil {
-		return "", false, fmt.Errorf("%s is not an executable: %w", path, errors.Unwrap(err))
+		return "", nil, fmt.Errorf("%s is not an executable: %w", path, errors.Unwrap(err))
 	}
-	_, patched, err = stamp.Read(absolute)
+	s, patched, err := stamp.Read(absolute)
 	if errors.Is(err, stamp.ErrNotGo) {
-		return absolute, false, nil // any program can be compared, even a script
+		return absolute, nil, nil // any program can be compared, even a script
 	}
-	return absolute, patched, err
+	if patched {
+		built = &s
+	}
+	return absolute, built, err
 }
 
 func firstArms(stock, sized string) []Arm {
@@ -93,7 +96,8 @@ func firstArms(stock, sized string) []Arm {
 	}
 }
 
-func build(ctx context.Context, tool []string, program gocmd.Program, output string) error {
+// BuildOne builds a program into a file. tool is go, or a command line that stands in for it.
+func BuildOne(ctx context.Context, tool []string, program gocmd.Program, output string) error {
 	verb := []string{"build"}
 	if program.Bench != "" {
 		verb = []string{"test", "-c"}

@@ -116,6 +116,8 @@ type ArmResult struct {
 
 	// TooFew has the samples of each quantity that has too few for a metric, by its key in JSON.
 	TooFew map[string][]float64 `json:"too_few_samples,omitempty"`
+
+	binary string // since tuning has two builds by presize
 }
 
 // A Metric is a ratio to stock, with its confidence interval.

@@ -29,6 +29,7 @@ func (s series) resultOf(arms []Arm, arm int) ArmResult {
 	if kin == otherBinary {
 		result.Build = Presize
 	}
+	result.binary = arms[arm].Binary
 	for q := range Quantities {
 		ratios, samples := ratiosOf(s.roundsFor(q), arm, q)
 		if len(ratios) >= FewestRounds {

@@ -52,7 +52,7 @@ func (a *ArmResult) Against(base *ArmResult, q Quantity) *Metric {
 		ratios[i] = own.Samples[i] / bases.Samples[i]
 	}
 	kin := otherBinary
-	if a.Build == base.Build {
+	if a.Build == base.Build && a.binary == base.binary {
 		kin = sameBinary
 	}
 	return newMetric(ratios, own.Samples, kin.allowance(q))

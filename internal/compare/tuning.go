@@ -4,6 +4,9 @@ package compare
 type Tuning struct {
 	Tried []string `json:"tried,omitempty"`
 
+	// Untried says what the binary kept tuning from trying, if anything.
+	Untried string `json:"untried,omitempty"`
+
 	// These are the first choice's. With no choices, Advice says why.
 	Advice  string `json:"advice"`
 	Command string `json:"command,omitempty"` // to paste, unless nothing can be advised

@@ -50,7 +50,7 @@ var experiments = []struct {
 	{"append", "the cheapest way to build 1 KiB", appending},
 	{"buffers", "where to keep two buffers for a read, a copy and a write", buffers},
 	{"breakeven", "the size from which a pool beats allocating", breakEven},
-	{"idle", "what a waiting goroutine holds, and what it costs to wake", idle},
+	{"idle", "what a waiting goroutine holds with and without pack=1, and what it costs to wake", idle},
 	{"alloc", "what an allocation costs with and without presize, beside the stack and a pool", allocation},
 }
 
@@ -64,7 +64,7 @@ func Names() (names []string) {
 
 // Options say how to build the experiments.
 type Options struct {
-	Presize  []string // the command line that stands in for "go"
+	Presize  string // the executable
 	GCFlags  string
 	Dir      string // an empty folder to work in
 	Progress func(doing string)

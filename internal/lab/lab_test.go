@@ -15,7 +15,7 @@ func run(t *testing.T, name, gcflags string) *Experiment {
 	if testing.Short() {
 		t.Skip("builds and runs the specimen")
 	}
-	options := Options{Presize: []string{e2e.Presize()}, GCFlags: gcflags, Dir: t.TempDir(), Progress: func(string) {}}
+	options := Options{Presize: e2e.Presize(), GCFlags: gcflags, Dir: t.TempDir(), Progress: func(string) {}}
 	results, err := Run(t.Context(), []string{name}, options)
 	if err != nil {
 		t.Fatal(err)

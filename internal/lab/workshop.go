@@ -44,6 +44,10 @@ const (
 	withPeers build = "peers" // stock, with the libraries that must be downloaded
 )
 
+// builtIn names the optional features that the experiments use, and turns none on. All share the one
+// binary, since each variant of the patch compiles the standard library again.
+const builtIn = "pack=0,record=0,trace=0"
+
 func newWorkshop(ctx context.Context, options Options) (*workshop, error) {
 	stockGo, err := gocmd.Find()
 	if err != nil {
@@ -99,7 +103,7 @@ func (w *workshop) binary(b build) (string, error) {
 	}
 	path, tool := filepath.Join(w.Dir, string(b)+".exe"), []string{w.stockGo}
 	if b == sized {
-		tool = w.Presize
+		tool = []string{w.Presize, "-set", builtIn}
 	}
 	if _, err := w.goBuild(tool, w.GCFlags, "-tags="+string(b), "-o", path); err != nil {
 		return "", err

@@ -55,9 +55,9 @@ func method(r *compare.Result) string {
 
 func tried(t *compare.Tuning) string {
 	if len(t.Tried) == 0 {
-		return "A recorded run showed no cost that another setting could lower."
+		return cmp.Or(t.Untried, "A recorded run showed no cost that another setting could lower.")
 	}
-	return "Tried in earlier rounds: " + strings.Join(t.Tried, "; ") + "."
+	return strings.TrimSpace("Tried in earlier rounds: " + strings.Join(t.Tried, "; ") + ". " + t.Untried)
 }
 
 // choices returns a tuning's advice. One that has no choices, as from an earlier release, gives just one.

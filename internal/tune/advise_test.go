@@ -41,6 +41,7 @@ func TestCommands(t *testing.T) {
 		{costs{}, Options{}, "presize doesn't help this program", "go build"},
 		{costs{}, Options{Program: server}, "keep stock Go", "go build -C 'my app' -tags=a ./server"},
 		{costs{"presize": {0.9, 1}}, Options{}, "its defaults", "presize build"},
+		{costs{"maps=1": {0.9, 1}}, Options{}, "presize with maps=1", "presize -set maps=1 build"},
 		{
 			costs{"presize": {0.9, 1}}, Options{Base: "record=it's"},
 			"the settings that you have", `presize -set record=it\'s build`,

@@ -7,11 +7,12 @@ import (
 
 	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 const (
-	// The slices setting, which a program can see.
-	learnSlices = "slices=1"
+	// A program can see the capacity of a slice, and not that of a map.
+	learnMaps, learnSlices = "maps=1", "slices=1"
 
 	// largerStacks lifts both limits of sizing at once, since a report doesn't say which of them was met.
 	largerStacks = "maxstack=2m,budget=256m"
@@ -50,6 +51,20 @@ func candidatesFor(r *growth.Report, inherited compare.Env, asked []compare.Env)
 		}
 	}
 	return c
+}
+
+// usableWith leaves out the settings that no binary can run, and those that the user has already.
+func (c candidates) usableWith(user Options) candidates {
+	base, _ := settings.Parse(settings.Defaults(), user.Base)
+	isUsable := func(list string) bool {
+		changed, _ := settings.Parse(base, list)
+		return changed != base && (user.Extras != "" || settings.NamedIn(list) == 0)
+	}
+	usable := candidates{envs: c.envs, heaps: keep(c.heaps, isUsable)}
+	for _, g := range c.growth {
+		usable.growth = append(usable.growth, keep(g, isUsable))
+	}
+	return usable
 }
 
 // gcPercent returns the GOGC that the user runs with. As in the runtime, a negative one is off.
@@ -101,10 +116,13 @@ func heapSizes(live int64) (sizes []string) {
 
 func growthSettings(r *growth.Report) (groups []group) {
 	if r == nil {
-		return []group{{largerStacks}, {learnSlices}}
+		return []group{{largerStacks}, {learnMaps}, {learnSlices}}
 	}
 	if r.Stacks.Share >= leastGain {
 		groups = append(groups, stackSettings(r))
+	}
+	if r.Maps.Share >= leastGain {
+		groups = append(groups, group{learnMaps})
 	}
 	if r.Slices.Share >= leastGain {
 		groups = append(groups, group{learnSlices})
@@ -116,11 +134,11 @@ func growthSettings(r *growth.Report) (groups []group) {
 // its limits, or the costliest site is too unsteady to learn, and a minimum may serve it.
 func stackSettings(r *growth.Report) group {
 	const largestMinimum = 64 << 10 // since every goroutine would hold it
-	settings := group{largerStacks}
+	choices := group{largerStacks}
 	if needed := r.Costliest(growth.Stack).Goroutines.Needed; 0 < needed && needed <= largestMinimum {
-		settings = append(settings, fmt.Sprintf("minstack=%dk", needed>>10))
+		choices = append(choices, fmt.Sprintf("minstack=%dk", needed>>10))
 	}
-	return settings
+	return choices
 }
 
 // names lists the candidates for a reader.
@@ -140,8 +158,8 @@ func (c candidates) options() []option {
 	for _, heap := range c.heaps {
 		options = append(options, option{heap: heap})
 	}
-	for _, settings := range slices.Concat(c.growth...) {
-		options = append(options, option{growth: settings})
+	for _, list := range slices.Concat(c.growth...) {
+		options = append(options, option{growth: list})
 	}
 	return options
 }

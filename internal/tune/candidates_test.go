@@ -21,8 +21,9 @@ func TestSettingsFollowTheSurvey(t *testing.T) {
 		report *growth.Report
 		want   string
 	}{
-		{nil, "heap=8m heap=16m heap=32m heap=64m maxstack=2m,budget=256m slices=1"},
-		{&growth.Report{Collector: &growth.Collector{Share: 0.005}, Maps: costly}, ""},
+		{nil, "heap=8m heap=16m heap=32m heap=64m maxstack=2m,budget=256m maps=1 slices=1"},
+		{&growth.Report{Collector: &growth.Collector{Share: 0.005}, Maps: costly}, "maps=1"},
+		{&growth.Report{Maps: growth.Cost{Share: 0.005}}, ""},
 		{&growth.Report{Collector: collecting(20 << 20)}, "heap=32m heap=64m"},
 		{&growth.Report{Collector: collecting(1 << 30), Slices: costly}, "slices=1"},
 		{&growth.Report{Stacks: costly, Findings: needs(16 << 10)}, "maxstack=2m,budget=256m minstack=16k"},
@@ -35,6 +36,18 @@ func TestSettingsFollowTheSurvey(t *testing.T) {
 		}
 		if _, mistake := settings.Parse(settings.Defaults(), join(tried...)); mistake != "" {
 			t.Errorf("%q: %s", tried, mistake)
+		}
+	}
+}
+
+func TestOnlyWhatCanChangeTheProgramIsTried(t *testing.T) {
+	for want, user := range map[string]Options{
+		"maxstack=2m,budget=256m":                                     {},
+		"heap=16m heap=32m heap=64m maxstack=2m,budget=256m slices=1": {Base: "maps=1,heap=8MiB", Extras: "extras"},
+	} {
+		tried := candidatesFor(nil, nil, nil).usableWith(user)
+		if got := strings.Join(tried.names(), " "); got != "GOGC=200 GOGC=400 GOGC=800 "+want {
+			t.Errorf("with %+v, it tries %q, want each GOGC and %q", user, got, want)
 		}
 	}
 }

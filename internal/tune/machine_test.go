@@ -78,6 +78,7 @@ func (m machine) run(_ context.Context, setup compare.Setup) (*compare.Result, e
 // tune tries everything, as for a program that can't be recorded.
 func (m machine) tune(t *testing.T, user Options) *compare.Result {
 	t.Helper()
+	user.Extras = compare.Presize
 	r, err := search(t.Context(), firstArms(), candidatesFor(nil, m.inherited, user.Envs), user, m.run)
 	if err != nil {
 		t.Fatal(err)

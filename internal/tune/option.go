@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/presize-dev/presize/internal/compare"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 // An option is one way to build and run the program. The zero option is presize as the user has it.
@@ -13,7 +14,7 @@ type option struct {
 	isStock bool
 	env     compare.Env
 	heap    string // a setting, which does GOGC's job
-	growth  string // settings for stacks and slices, which go with any GOGC or heap
+	growth  string // settings for stacks, maps and slices, which go with any GOGC or heap
 }
 
 // Every comparison has these two, in its first arms.
@@ -34,18 +35,22 @@ func (o option) name() string {
 
 func (o option) isPlain() bool { return len(o.env) == 0 && o.settings() == "" }
 
-// arm returns the option's arm, on top of a setup's own settings.
-func (o option) arm(setup *compare.Setup) compare.Arm {
+// arm returns the option's arm, on top of a setup's own settings. extras is the binary
+// for settings that need an optional feature.
+func (o option) arm(setup *compare.Setup, extras string) compare.Arm {
 	arm := *setup.Presize()
 	if o.isStock {
 		arm = *setup.Stock()
+	}
+	if settings.NamedIn(o.settings()) != 0 {
+		arm.Binary = extras
 	}
 	arm.Name, arm.Settings, arm.Env = o.name(), join(arm.Settings, o.settings()), o.env
 	return arm
 }
 
-func join(settings ...string) string {
-	return strings.Join(keep(settings, func(s string) bool { return s != "" }), ",")
+func join(lists ...string) string {
+	return strings.Join(keep(lists, func(s string) bool { return s != "" }), ",")
 }
 
 // keep returns the items that pass a test, and leaves the list as it is.

@@ -6,6 +6,9 @@
 //  3. A confirmation compares the finalists again, and makes two choices: one at stock's
 //     memory, and one with more. Either may be stock Go.
 //
+// Each option runs in the variant of the patch that its advice would build. So the survey and the
+// settings that need an optional feature have a second binary, and are left out where there is none.
+//
 // The best of many arms looks better than it is, since it was picked partly for its
 // luck. So the advice and its figures come only from the fresh rounds of the last stage.
 package tune
@@ -31,7 +34,13 @@ type Options struct {
 	Base    string        // the user's own settings, which the advice keeps
 	Envs    []compare.Env // the user's own candidates
 	Program gocmd.Program // what the advice builds, if that is known
+
+	// Extras is the program with settings.Extras built in, or empty if that can't be had.
+	Extras string
 }
+
+const withoutExtras = "The binary has only the default features, so no run was recorded, and heap, maps and " +
+	"slices were not tried. To try them, rebuild it with record=0 in its -set."
 
 // A screening needs only medians, and a mistake in it can't become advice.
 const screeningRounds = compare.FewestRounds
@@ -41,12 +50,16 @@ const screeningRounds = compare.FewestRounds
 // As with compare.Run, an error may come with a partial result. That is the screening's,
 // unless the confirmation had rounds enough for ratios.
 func Run(ctx context.Context, setup compare.Setup, user Options) (*compare.Result, error) {
-	report, err := survey(ctx, stage(setup, "survey", nil), user.Dir)
+	report, err := survey(ctx, user.stage(setup, "survey", nil), user)
 	if err != nil {
 		return nil, err
 	}
-	tried := candidatesFor(report, compare.InheritedEnv(), user.Envs)
-	return search(ctx, setup, tried, user, compare.Run)
+	tried := candidatesFor(report, compare.InheritedEnv(), user.Envs).usableWith(user)
+	result, err := search(ctx, setup, tried, user, compare.Run)
+	if result != nil && user.Extras == "" {
+		result.Tuning.Untried = withoutExtras
+	}
+	return result, err
 }
 
 // A runner carries out a setup, as compare.Run does.
@@ -57,11 +70,11 @@ func search(
 	ctx context.Context, setup compare.Setup, tried candidates, user Options, run runner,
 ) (*compare.Result, error) {
 	options := tried.options()
-	screening := stage(setup, "screening", options)
+	screening := user.stage(setup, "screening", options)
 	screening.CPUOnly = true
 	screening.Rounds = max(setup.Rounds, screeningRounds)
 	// The finalists are not known yet, so the time left allows for as many arms again.
-	screening.Sequel = new(stage(setup, "confirmation", options))
+	screening.Sequel = new(user.stage(setup, "confirmation", options))
 	screened, err := run(ctx, screening)
 	if screened == nil {
 		return nil, err
@@ -77,7 +90,7 @@ func search(
 	}
 
 	options = finalists(screened.Comparison, tried, user.Envs)
-	confirmed, err := run(ctx, stage(setup, "confirmation", options))
+	confirmed, err := run(ctx, user.stage(setup, "confirmation", options))
 	if confirmed == nil || !confirmed.Rated() {
 		screened.Partial = compare.PartialFor(ctx, err)
 		return screened, err
@@ -89,11 +102,11 @@ func search(
 }
 
 // stage returns a setup that has an arm for each of some options.
-func stage(setup compare.Setup, name string, options []option) compare.Setup {
+func (user Options) stage(setup compare.Setup, name string, options []option) compare.Setup {
 	setup.Arms = slices.Clone(setup.Arms)
 	for _, o := range options {
 		if !o.isPlain() {
-			setup.Arms = append(setup.Arms, o.arm(&setup))
+			setup.Arms = append(setup.Arms, o.arm(&setup, user.Extras))
 		}
 	}
 	if progress := setup.Progress; progress != nil {
@@ -103,13 +116,16 @@ func stage(setup compare.Setup, name string, options []option) compare.Setup {
 }
 
 // survey returns nil where the program can't be recorded.
-func survey(ctx context.Context, setup compare.Setup, workDir string) (*growth.Report, error) {
-	dir, err := os.MkdirTemp(workDir, "survey")
+func survey(ctx context.Context, setup compare.Setup, user Options) (*growth.Report, error) {
+	if user.Extras == "" {
+		return nil, nil
+	}
+	dir, err := os.MkdirTemp(user.Dir, "survey")
 	if err != nil || strings.Contains(dir, ",") { // a setting can't hold a comma
 		return nil, err
 	}
 	recorded := *setup.Presize()
-	recorded.Settings = join(recorded.Settings, "record="+dir)
+	recorded.Binary, recorded.Settings = user.Extras, join(recorded.Settings, "record="+dir)
 	if err := compare.RunAlone(ctx, setup, recorded); err != nil {
 		return nil, err
 	}

@@ -19,8 +19,8 @@ func TestTheSurveyReadsWhatTheProgramRecorded(t *testing.T) {
 	}
 	const script = `cp ../growth/testdata/v3.presize.gz "${PRESIZE#maps=0,record=}/1.presize" && sleep 0.05`
 	setup := compare.Setup{Args: []string{"-c", script}, CPUs: 1, Timeout: time.Hour}
-	setup.Arms = slices.Repeat([]compare.Arm{{Binary: "sh", Settings: "maps=0"}}, 3)
-	r, err := survey(t.Context(), setup, t.TempDir())
+	setup.Arms = slices.Repeat([]compare.Arm{{Binary: "false", Settings: "maps=0"}}, 3)
+	r, err := survey(t.Context(), setup, Options{Dir: t.TempDir(), Extras: "sh"})
 	if err != nil || r == nil {
 		t.Fatalf("got the report %v and the error %v", r, err)
 	}
@@ -62,6 +62,19 @@ func TestTuningThatStopsKeepsWhatItHas(t *testing.T) {
 		if !r.Rated() || len(r.Tuning.Points) == 0 || !strings.Contains(r.Tuning.Advice, c.advice) {
 			t.Errorf("%s: got %+v, want figures and the advice %q", c.name, r.Tuning, c.advice)
 		}
+	}
+}
+
+func TestOnlyWhatNeedsAnOptionalFeatureRunsInTheSecondBinary(t *testing.T) {
+	setup := Options{Extras: "extras"}.stage(firstArms(), "", candidatesFor(nil, nil, nil).options())
+	var inExtras []string
+	for _, arm := range setup.Arms {
+		if arm.Binary == "extras" {
+			inExtras = append(inExtras, arm.Name)
+		}
+	}
+	if got, want := strings.Join(inExtras, " "), "heap=8m heap=16m heap=32m heap=64m maps=1 slices=1"; got != want {
+		t.Errorf("it runs %q, want %q", got, want)
 	}
 }
 
