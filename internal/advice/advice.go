@@ -18,7 +18,7 @@ type tip struct {
 
 // Write fills in a report's WorthFixing, Advice and Notes. The report has its Savings already.
 func Write(r *growth.Report) {
-	tips := slices.Concat(onSleepers(r), onHolding(r))
+	tips := slices.Concat(onIdleMemory(r), onHolding(r))
 	if !r.TooFewSamples {
 		reuse, bytesReused := onReuse(r)
 		tips = slices.Concat(onDefaults(r), tips, reuse, onGrowth(r), onCollector(r, bytesReused))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 // adviceOn returns the advice on a report whose one finding takes a tenth of the CPU time.
@@ -118,6 +119,57 @@ func TestASmallGainIsNotWorthAPatchedRuntime(t *testing.T) {
 	Write(r)
 	if r.WorthFixing || !strings.Contains(r.Advice[0], "stay with go build") {
 		t.Errorf("the advice is %q", r.Advice)
+	}
+}
+
+func TestAnOptionalFeatureIsAdvisedWithItsCost(t *testing.T) {
+	saved := &growth.Range{High: 100 << 20}
+	for _, c := range []struct {
+		savings growth.Savings
+		has     *settings.Settings
+		want    []string
+	}{
+		{growth.Savings{Packing: saved}, nil, []string{"-set pack=1", "not the limit", "microseconds more."}},
+		{growth.Savings{Packing: saved, PackingCost: 0.3}, nil, []string{"add up to 30% to the CPU time."}},
+		{growth.Savings{Packing: saved}, &settings.Settings{Stacks: true, MinStack: 8192}, []string{"no minstack"}},
+		{growth.Savings{Trimming: saved}, nil, []string{"-set trim=1", "costs a collection"}},
+	} {
+		r := &growth.Report{Savings: c.savings, Memory: &growth.Memory{Garbage: 200 << 20}}
+		r.Basis.Settings = c.has
+		Write(r)
+		for _, want := range c.want {
+			if !strings.Contains(r.Advice[0], want) {
+				t.Errorf("the advice is %q, want %q", r.Advice, want)
+			}
+		}
+	}
+}
+
+func TestAPredictionSaysWhatItTakesToBeOff(t *testing.T) {
+	saved := &growth.Range{High: 1}
+	r := &growth.Report{Source: growth.FromProfiles, Savings: growth.Savings{Packing: saved, Trimming: saved}}
+	for basis, want := range map[growth.Basis]bool{
+		{}: false, {PresizeOn: true}: true, {PresizeOn: true, Settings: new(settings.Settings)}: false,
+	} {
+		r.Basis = basis
+		Write(r)
+		if strings.Contains(strings.Join(r.Notes, " "), "whether pack or trim is on") != want {
+			t.Errorf("with %+v, the notes are %q", basis, r.Notes)
+		}
+	}
+}
+
+func TestMapsIsAdvisedOnlyWhereItCanLearn(t *testing.T) {
+	for cost, want := range map[growth.Cost]bool{
+		{FirstAllocations: 1000}: true, {FirstAllocations: 1}: false, {FirstAllocations: 1000, Skipped: 5}: false,
+	} {
+		cost.Nanos, cost.Share = 1e9, 0.1
+		f := &growth.Finding{Kind: growth.Map, Place: at("main.fill", "main.go"), Cost: cost}
+		r := &growth.Report{Findings: []*growth.Finding{f}, Maps: cost}
+		Write(r)
+		if strings.Contains(r.Advice[0], "-set maps=1") != want {
+			t.Errorf("the advice on %+v is %q", cost, r.Advice)
+		}
 	}
 }
 

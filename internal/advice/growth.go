@@ -69,10 +69,14 @@ func onStacks(r *growth.Report, f *growth.Finding) string {
 		return fmt.Sprintf("Use presize build for go build, to get back most of the %.1f%% in stack growth, "+
 			"with no change to the source.", 100*r.Stacks.Share)
 	}
-	text := "Stacks grow although sizing is on. If the budget is spent, or they need more than maxstack, raise that."
+	text := "Stacks grow although sizing is on. Raise maxstack if they need more than that. Raise the budget if it " +
+		"is spent, or if this site's goroutines wait on large stacks, for which they get only an eighth of it."
+	if r.Source == growth.FromProfiles {
+		text += " A CPU profile also counts growing in place, which no setting spares."
+	}
 	largest := f.Goroutines.LargestFrames(3)
 	if i := slices.IndexFunc(largest, func(f growth.Frame) bool { return f.Owner() == growth.Program }); i >= 0 {
-		text += fmt.Sprintf(" If not, shrink the largest frames under %s, such as that of %s.",
+		text += fmt.Sprintf(" Otherwise, shrink the largest frames under %s, such as that of %s.",
 			where(f), largest[i].Function)
 	}
 	return text
@@ -96,8 +100,10 @@ func onMaps(r *growth.Report, f *growth.Finding) string {
 	if f.Owner() != growth.Program {
 		text = "Maps grow most " + inLibrary(f) + " If that fills a map of yours, make it with a size hint."
 	}
-	if r.Basis.SizingOff && r.Maps.Skipped == 0 {
-		text += " presize build learns the size, if it is steady."
+	// A size can be learnt only from maps that are made again and again.
+	if r.Maps.Skipped == 0 && !r.Basis.KnownSettings().Maps && f.FirstAllocations != 1 {
+		text += " Or build with presize -set maps=1, which learns a steady size, and takes more memory where " +
+			"it guesses too high. presize compare -arm maps=1 measures it."
 	}
 	return text
 }

@@ -25,12 +25,14 @@ func onHolding(r *growth.Report) []tip {
 	if !r.HoldsMost(l.Place) || l.Owner() != growth.Program || isForSleepers(r.Memory, l) {
 		return nil
 	}
-	const (
-		sparseMap = " A map keeps its size when entries are deleted. If this one has shrunk, copy what is left " +
-			"to a new map, or use presize build, which gives that memory back."
-		smallPart = " If you use all of that, all is well. But a substring or a subslice keeps its whole array " +
-			"alive, so copy a small part with strings.Clone or slices.Clone."
-	)
+	const smallPart = " If you use all of that, all is well. But a substring or a subslice keeps its whole array " +
+		"alive, so copy a small part with strings.Clone or slices.Clone."
+	sparseMap := " A map keeps its size when entries are deleted. If this one has shrunk, copy what is left " +
+		"to a new map."
+	if !r.Basis.KnownSettings().Trim {
+		sparseMap += " Or build with presize -set trim=1, which gives that memory back, at the cost of " +
+			"some copying as entries are deleted."
+	}
 	text := fmt.Sprintf("%s holds %s, or %.0f%% of the live heap.",
 		line(l.Place), bytesize.Format(l.Bytes), 100*l.Share)
 	isMap := slices.ContainsFunc(r.Findings, func(f *growth.Finding) bool {

@@ -3,6 +3,7 @@ package advice
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/presize-dev/presize/internal/cpuprofile"
 	"github.com/presize-dev/presize/internal/growth"
@@ -18,9 +19,9 @@ const staleShare = 0.2
 func notes(r *growth.Report) []string {
 	switch r.Source {
 	case growth.FromRecordings:
-		return slices.Concat(recordingNotes(r), heapNotes(r))
+		return slices.Concat(recordingNotes(r), settingsNotes(r), heapNotes(r))
 	case growth.FromProfiles:
-		return slices.Concat(profileNotes(r), memoryNotes(r), heapNotes(r))
+		return slices.Concat(profileNotes(r), settingsNotes(r), memoryNotes(r), heapNotes(r))
 	}
 	first := []string{"There is no CPU profile, so nothing is known of the CPU time."}
 	return slices.Concat(first, memoryNotes(r), heapNotes(r))
@@ -58,7 +59,7 @@ func profileNotes(r *growth.Report) []string {
 			"There are only %d samples, so shares are rough. Profile for longer, under load.", r.Samples))
 	}
 	if r.Basis.PresizeOn {
-		notes = append(notes, "This program has presize on already, so no saving is predicted.")
+		notes = append(notes, "This program has presize on already, so no saving of CPU time is predicted.")
 	}
 	if r.Stacks.Nanos > 0 && !slices.ContainsFunc(r.Findings, hasFrameSizes) {
 		notes = append(notes, "Give -binary to see frame sizes and the stack needed.")
@@ -68,6 +69,28 @@ func profileNotes(r *growth.Report) []string {
 			"Their sites are inferred, and the stack that they need is a lower bound.", cpuprofile.Depth))
 	}
 	return notes
+}
+
+// settingsNotes name the features that a prediction takes to be off, where they may be on.
+func settingsNotes(r *growth.Report) []string {
+	if !r.Basis.PresizeOn || r.Basis.Settings != nil {
+		return nil
+	}
+	var unknown []string
+	if r.Savings.Packing != nil && r.Source != growth.FromRecordings {
+		unknown = append(unknown, "pack")
+	}
+	if r.Savings.Trimming != nil {
+		unknown = append(unknown, "trim")
+	}
+	if r.Savings.Buffers != nil {
+		unknown = append(unknown, "buffers")
+	}
+	if len(unknown) == 0 {
+		return nil
+	}
+	return []string{"The inputs don't show whether " + strings.Join(unknown, " or ") +
+		" is on already. The predictions assume not."}
 }
 
 // memoryNotes say what the profiles that are missing would have shown.

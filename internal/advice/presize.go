@@ -29,23 +29,41 @@ func onDefaults(r *growth.Report) []tip {
 	return []tip{{text, saved.Middle()}}
 }
 
-// onSleepers advises presize for the memory that it saves.
-func onSleepers(r *growth.Report) (tips []tip) {
-	add := func(saved *growth.Range, text string) {
+// onIdleMemory advises the optional features that give memory back, each with its cost.
+func onIdleMemory(r *growth.Report) (tips []tip) {
+	if r.Memory == nil {
+		return nil
+	}
+	add := func(saved *growth.Range, setting, how string) {
 		if saved == nil || saved.Middle() < worthBytesSaved {
 			return
 		}
 		if gain := saved.Middle() / float64(r.Memory.Total()); gain >= worthMemorySaved {
-			tips = append(tips, tip{fmt.Sprintf(text, bytesize.Between(saved.Low, saved.High)), gain})
+			amount := bytesize.Between(saved.Low, saved.High)
+			tips = append(tips, tip{fmt.Sprintf("Build with presize -set %s to save %s %s", setting, amount, how), gain})
 		}
 	}
-	add(r.Savings.Packing, "Use presize build for go build, to save %s by packing the stacks of sleeping goroutines. "+
-		"That needs them to wait for seven seconds or more at a time, and each waking takes a few microseconds more.")
+	add(r.Savings.Packing, "pack=1", howPackingSaves(r))
+	add(r.Savings.Trimming, "trim=1", "of garbage, if the program goes quiet after a burst. That doesn't lower "+
+		"its peak. It costs a collection after each burst, and the next one must fault the memory in again.")
 	guess := ""
-	if r.Memory != nil && r.Memory.KnownBuffers == 0 {
+	if r.Memory.KnownBuffers == 0 {
 		guess = " These look like such buffers only by their size and number."
 	}
-	add(r.Savings.Buffers, "Build with presize -set buffers=1 to save %s of the buffers that sleeping goroutines "+
-		"are waiting to read into."+guess+" Run your tests with -set shake=1 first.")
+	add(r.Savings.Buffers, "buffers=1", "of the buffers that sleeping goroutines are waiting to read into."+guess+
+		" Run your tests with -set shake=1 first.")
 	return tips
+}
+
+func howPackingSaves(r *growth.Report) string {
+	text := "by packing the stacks of sleeping goroutines. That lowers resident memory, and not the limit that " +
+		"a container needs, since all sleepers may wake. They must wait for seven seconds or more at a time, " +
+		"and each waking takes a few microseconds more"
+	if cost := r.Savings.PackingCost; cost > 0 {
+		text += fmt.Sprintf(", which may add up to %.0f%% to the CPU time", 100*cost)
+	}
+	if has := r.Basis.KnownSettings(); !has.Stacks || has.MinStack != 0 {
+		text += ". It works only with stacks=1 and no minstack"
+	}
+	return text + "."
 }

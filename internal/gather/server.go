@@ -9,6 +9,7 @@ import (
 	"github.com/presize-dev/presize/internal/fetch"
 	"github.com/presize-dev/presize/internal/frames"
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 var errNotAProfile = errors.New("the server's answer is not a profile: is this the URL of net/http/pprof?")
@@ -45,9 +46,11 @@ func (r *Reader) readServer(input string, routes []fetch.Route, settingsURL stri
 	r.Skipped = append(r.Skipped, failures...)
 
 	// A stock program lacks this route, so a failure is no news.
-	settings, _, _ := fetch.Load(settingsURL, func([]byte) error { return nil }, r.Progress)
-	if bytes.HasPrefix(settings, []byte("off=0,")) {
-		r.merger.NotePresizeIsOn()
+	line, _, _ := fetch.Load(settingsURL, func([]byte) error { return nil }, r.Progress)
+	if bytes.HasPrefix(line, []byte("off=0,")) {
+		// A mistake can only be a setting of a later release, and the rest are still read.
+		inEffect, _ := settings.Parse(settings.Defaults(), string(bytes.TrimSpace(line)))
+		r.merger.NotePresizeIsOn(inEffect)
 	}
 	return nil
 }

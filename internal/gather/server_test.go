@@ -62,6 +62,7 @@ func ownProfile(t *testing.T, name string, form int) []byte {
 
 // servePprof serves this process's memory, and a CPU profile of an idle one. Some routes may be missing.
 func servePprof(t *testing.T, missing ...string) (url string, queries *sync.Map) {
+	debug.FreeOSMemory() // or the heap profile would predate what earlier reports have allocated
 	queries = new(sync.Map)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := path.Base(r.URL.Path)
@@ -70,7 +71,7 @@ func servePprof(t *testing.T, missing ...string) (url string, queries *sync.Map)
 		case slices.Contains(missing, name):
 			http.NotFound(w, r)
 		case name == "presize" && r.URL.Query().Has("patched"):
-			_, _ = io.WriteString(w, "off=0,stacks=1\n")
+			_, _ = io.WriteString(w, "off=0,stacks=1,"+r.URL.Query().Get("patched")+"\n")
 		case name == "goroutine" && r.URL.Query().Has("page"):
 			_, _ = io.WriteString(w, "<!doctype html>")
 		case name == "profile":
@@ -143,7 +144,10 @@ func TestAGateway(t *testing.T) {
 
 	t.Run("that is patched, behind a proxy's page", func(t *testing.T) {
 		url, _ := servePprof(t)
-		equal(t, "savings", read(t, url+"&patched").Savings, growth.Savings{})
+		equal(t, "savings", read(t, url+"&patched=pack=1,later=1,trim=1,buffers=1").Savings, growth.Savings{})
+		byDefault := read(t, url+"&patched=pack=0")
+		checkGateway(t, byDefault)
+		equal(t, "a prediction for packing", byDefault.Savings.Packing != nil, true)
 		reader := &Reader{Progress: io.Discard}
 		if _, err := reader.Read([]string{url + "&page"}); err != nil || !errors.Is(reader.Skipped[0], errNotAProfile) {
 			t.Errorf("got %v, and the warnings %q", err, reader.Skipped)

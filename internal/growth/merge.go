@@ -116,6 +116,7 @@ func (m *Merger) AddRecording(r *recording.Recording) error {
 	basis.EstimatedCPU = basis.EstimatedCPU || r.EstimatedCPU
 	basis.SizingOff = basis.SizingOff || !r.Sizing
 	basis.PresizeOn = basis.PresizeOn || !r.Off
+	basis.PackingOn = basis.PackingOn || r.Packing
 	if r.Collections > 0 {
 		m.addCollector(Collector{
 			Nanos:       r.CollectorNanos,

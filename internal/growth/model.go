@@ -2,7 +2,11 @@
 // memory is. A Merger sums up recordings or profiles into it, and ranks what it finds.
 package growth
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/presize-dev/presize/internal/rt/core/settings"
+)
 
 // Version is that of the JSON form of a Report. Users keep these files: fields
 // may be added, but any other change needs a new version, and a migration.
@@ -69,6 +73,11 @@ type Basis struct {
 	EstimatedCPU bool  // some recording had its CPU time from the scheduler
 	WallNanos    int64 // that the CPU profiles cover
 
+	// Settings are those in effect, if the program has said. Otherwise only a recording shows whether
+	// packing is on, and nothing shows the other optional features.
+	Settings  *settings.Settings
+	PackingOn bool // in some input
+
 	// These are parts of the CPU time that presize makes cheaper, in growth and the collector too.
 	SmallObjectNanos int64
 	StackWalkNanos   int64
@@ -79,6 +88,14 @@ type Basis struct {
 	HeapGoal    int64   // or 0, if it is not known
 	Unprofiled  float64 // the share of all allocated bytes that is newer than the heap profile
 	SavedAtOnce int64   // by packing, in the recording that the memory is from
+}
+
+// KnownSettings returns the program's settings, or the defaults if it has not said.
+func (b *Basis) KnownSettings() settings.Settings {
+	if b.Settings == nil {
+		return settings.Defaults()
+	}
+	return *b.Settings
 }
 
 // Total returns the cost of one kind of growth.

@@ -3,6 +3,7 @@ package growth
 import (
 	"github.com/presize-dev/presize/internal/cpuprofile"
 	"github.com/presize-dev/presize/internal/memprofile"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 // FewSamples is the number of CPU samples below which no share means anything. At this many,
@@ -74,5 +75,10 @@ func (m *Merger) AddTotals(t *memprofile.Totals) error {
 	return nil
 }
 
-// NotePresizeIsOn is for a program that says so itself. The profiles of a quiet one may show no sign of it.
-func (m *Merger) NotePresizeIsOn() { m.report.Basis.PresizeOn, m.report.Basis.SizingOff = true, false }
+// NotePresizeIsOn is for a program that says so itself, with its settings. The profiles of a quiet one
+// may show no sign of it.
+func (m *Merger) NotePresizeIsOn(s settings.Settings) {
+	basis := &m.report.Basis
+	basis.PresizeOn, basis.SizingOff = true, false
+	basis.Settings, basis.PackingOn = &s, basis.PackingOn || s.Pack
+}

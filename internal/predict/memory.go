@@ -62,6 +62,17 @@ func packed(m *growth.Memory, stack, frame float64) (bytes float64) {
 	return bytes
 }
 
+// packingCost returns the most that packing and waking should add to the CPU time. It
+// matters only in a process that has many waiters, and does little but wake them.
+func packingCost(r *growth.Report) float64 {
+	// These are the most that idle servers have been measured to pay, in CPUs for each waiter and as a share.
+	const mostEach, mostShare = 2e-6, 0.5
+	if r.Memory == nil || cpus(r) == 0 {
+		return 0
+	}
+	return inPercents(min(mostEach*float64(r.Memory.Sleepers)/cpus(r), mostShare))
+}
+
 func buffers(r *growth.Report) *growth.Range {
 	if r.Memory == nil || r.Memory.IdleBuffers == 0 {
 		return nil

@@ -1,12 +1,14 @@
 package predict
 
 import (
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"github.com/presize-dev/presize/internal/growth"
 	"github.com/presize-dev/presize/internal/memprofile"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 func TestNoMoreIsSavedThanIsSpent(t *testing.T) {
@@ -28,7 +30,7 @@ func TestNoMoreIsSavedThanIsSpent(t *testing.T) {
 			if saved == nil {
 				continue
 			}
-			if saved.Low < 0 && saved != s.CPU || saved.Low > saved.High || saved.High > float64(spent) {
+			if saved.Low < 0 || saved.Low > saved.High || saved.High > float64(spent) {
 				t.Errorf("%+v is to be saved of %d", saved, spent)
 			}
 		}
@@ -55,10 +57,44 @@ func TestWhatCannotBeLearntIsNotCounted(t *testing.T) {
 		{Kind: growth.Stack, Cost: tenth, Goroutines: &growth.Goroutines{Needed: 32 << 10, Count: 100}},
 		{Kind: growth.Stack, Cost: tenth, Goroutines: &growth.Goroutines{Needed: 1 << 20, Count: 100}},
 		{Kind: growth.Stack, Cost: tenth, Goroutines: &growth.Goroutines{Needed: 32 << 10, Count: 1}},
-		{Kind: growth.Map, Cost: growth.Cost{Share: 0.1, FirstAllocations: 1}},
 	}}
-	if stacks, maps := learnable(r, growth.Stack), learnable(r, growth.Map); stacks != 0.1 || maps != 0 {
-		t.Errorf("%v of stacks and %v of maps can be learnt, want 0.1 and 0", stacks, maps)
+	if stacks := learnable(r); stacks != 0.1 {
+		t.Errorf("%v of stacks can be learnt, want 0.1", stacks)
+	}
+}
+
+func TestTheDefaultsSaveNothingOfMapsAndSlices(t *testing.T) {
+	r := &growth.Report{CPUNanos: 1e9, Allocation: new(growth.Allocation)}
+	without := *Savings(r).CPU
+	cost := growth.Cost{Share: 0.3, FirstAllocations: 1000}
+	r.Maps, r.Slices = cost, cost
+	r.Findings = []*growth.Finding{{Kind: growth.Map, Cost: cost}, {Kind: growth.Slice, Cost: cost}}
+	if with := *Savings(r).CPU; with != without {
+		t.Errorf("they save %+v with that growth, and %+v without", with, without)
+	}
+}
+
+func TestOnlyWhatIsOffIsPredicted(t *testing.T) {
+	const sleepers = 10_000
+	for want, basis := range map[string]growth.Basis{
+		"cpu pack trim buffers": {},
+		"pack trim buffers":     {PresizeOn: true},
+		"trim buffers":          {PresizeOn: true, PackingOn: true},
+		"pack":                  {PresizeOn: true, Settings: &settings.Settings{Trim: true, Buffers: true}},
+	} {
+		basis.WallNanos = 30e9
+		r := &growth.Report{CPUNanos: 1e9, Allocation: new(growth.Allocation), Basis: basis}
+		r.Memory = &growth.Memory{Sleepers: sleepers, SleepingStacks: sleepers << 13, IdleBuffers: 1e8, Garbage: 1e8}
+		s := Savings(r)
+		var got []string
+		for i, saved := range []*growth.Range{s.CPU, s.Packing, s.Trimming, s.Buffers} {
+			if saved != nil {
+				got = append(got, []string{"cpu", "pack", "trim", "buffers"}[i])
+			}
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("with %+v, there are predictions for %q, want %q", basis, got, want)
+		}
 	}
 }
 
@@ -66,8 +102,9 @@ func TestAGatewayMayPayForItsPacking(t *testing.T) {
 	for sleepers, wantCost := range map[int64]bool{100: false, 20_000: true} {
 		r := &growth.Report{CPUNanos: 3e9, Samples: 300, Basis: growth.Basis{WallNanos: 30e9}}
 		r.Allocation, r.Memory = new(growth.Allocation), &growth.Memory{Sleepers: sleepers}
-		if saved := Savings(r).CPU; saved.Low < 0 != wantCost {
-			t.Errorf("with %d waiters on a tenth of a CPU, the defaults save %+v", sleepers, saved)
+		if s := Savings(r); s.PackingCost > 0 != wantCost || s.CPU.Low < 0 {
+			t.Errorf("with %d waiters on a tenth of a CPU, packing costs %v and the defaults save %+v",
+				sleepers, s.PackingCost, s.CPU)
 		}
 	}
 }

@@ -83,7 +83,7 @@ func cpuSummary(r *growth.Report) summary {
 	}
 	switch saved := r.Savings.CPU; {
 	case saved == nil:
-	case saved.Low < 0:
+	case saved.Low < 0: // in a stored report, of a release that packed by default
 		s.Savings = fmt.Sprintf("presize's defaults may save up to %.0f%% of the CPU time, or take up to %.0f%% more, "+
 			"since a packed goroutine is dearer to wake.", 100*saved.High, -100*saved.Low)
 	default:
@@ -128,9 +128,9 @@ func memorySummary(m *growth.Memory, savings growth.Savings) (s summary) {
 			sentences = append(sentences, fmt.Sprintf(format, bytesize.Between(saved.Low, saved.High)))
 		}
 	}
-	say("Packing should save %s.", savings.Packing)
+	say("pack=1 should save %s.", savings.Packing)
 	say("buffers=1 should save %s.", savings.Buffers)
-	say("If the program is quiet after a burst, trimming gives back %s of the garbage.", savings.Trimming)
+	say("If the program is quiet after a burst, trim=1 gives back %s of the garbage.", savings.Trimming)
 	s.Savings = strings.Join(sentences, " ")
 	return s
 }

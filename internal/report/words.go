@@ -148,7 +148,7 @@ func sizing(s *growth.Sizing) string {
 func packing(p *growth.Packing) string {
 	saves := "Packing saved"
 	if !p.On {
-		saves = "Packing would save"
+		saves = "Packing, with pack=1, would save"
 	}
 	return fmt.Sprintf("%s %s of stack in %s that slept.",
 		saves, bytesize.Format(p.Saved), counted(p.Goroutines, "goroutine"))

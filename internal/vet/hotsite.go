@@ -22,6 +22,7 @@ The size is known only at run time, so the remedy depends on what grows:
 	a field                 reuse: keep the struct, and reslice to [:0]
 	a buffer                a pool, such as pool.Buffers
 	a dependency's slice    slices=1, once its tests pass with shake=1
+	a dependency's map      maps=1
 	a stack                 presize build
 
 A line of yours is also reported if it allocates a twentieth of all bytes, or holds much of the live heap.
@@ -132,9 +133,9 @@ func (h *hotSite) remedy(container ast.Expr) string {
 	case h.kind == growth.Stack:
 		return "presize build starts it at that size"
 	case h.kind == growth.Map && isOwn(h.pkg):
-		return "give it a size hint, or clear and reuse it; presize build learns a steady size"
+		return "give it a size hint, or clear and reuse it; maps=1 learns a steady size"
 	case h.kind == growth.Map:
-		return "it is in a dependency, and presize build learns a steady size"
+		return "it is in a dependency, so try maps=1"
 	case !isOwn(h.pkg):
 		return "it is in a dependency, so try slices=1"
 	case container == nil || strings.HasPrefix(types.ExprString(container), "*"):
