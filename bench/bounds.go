@@ -22,8 +22,8 @@ func printBounds(b *builder) error {
 	fmt.Print("\n| MiB above stock, the worse of two seeds | Bound | At any step | Same binary ",
 		"| Peak resident | Same binary | Stock's peak resident |\n|---|---|---|---|---|---|---|\n")
 	err := printMix(b, "containers",
-		bound{"Live heap, default", "", containers.Bound},
-		bound{"Live heap, `slices=1`", "slices=1", containers.Bound})
+		bound{"Live heap, `maps=1`", mapsArm, containers.Bound},
+		bound{"Live heap, `maps=1,slices=1`", bothArm, containers.Bound})
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,11 @@ func printMix(b *builder, scenarios string, bounds ...bound) error {
 		control.raise(again, stock)
 		stockPeak = max(stockPeak, stock.resident)
 		for i, bound := range bounds {
-			run, err := runMix(bin.sized, bound.settings, seed)
+			binary, err := b.binaryFor(bin.sized, bound.settings)
+			if err != nil {
+				return err
+			}
+			run, err := runMix(binary, bound.settings, seed)
 			if err != nil {
 				return err
 			}

@@ -43,31 +43,34 @@ var (
 )
 
 const (
+	mapsArm   = "maps=1"
 	slicesArm = "slices=1"
+	bothArm   = "maps=1,slices=1"
 	hintArm   = "hint"
 )
 
-// containerSetup has stock, control, the default settings and slices=1.
-func containerSetup(bin binaries, r row, args ...string) compare.Setup {
+// containerSetup has stock, control, the default patch, and an arm with some settings, which are its name.
+func containerSetup(bin binaries, r row, settings string, args ...string) compare.Setup {
 	setup := setupFor(bin, r.name, r.operations, 1)
 	setup.Rounds, setup.Args = *rounds, args
-	addArm(&setup, compare.Presize, slicesArm, slicesArm)
+	addArm(&setup, compare.Presize, settings, settings)
 	return setup
 }
 
-// addHint adds an arm that is sized by hand. In the patched binary, its loop has the same
+// addHint adds an arm that is sized by hand. In the binary that can size slices, its loop has the same
 // luck with cache lines.
-func addHint(setup *compare.Setup) { addArm(setup, compare.Presize, hintArm, "off", "-hint") }
+func addHint(setup *compare.Setup) { addArm(setup, compare.Presize, hintArm, "off,slices=0", "-hint") }
 
 func printContainers(b *builder) error {
 	bin, err := b.build("workload")
 	if err != nil {
 		return err
 	}
-	fmt.Print("\n| CPU time on 1 CPU | Default | `slices=1` | Sized by hand | Same binary ",
-		"| With `slices=1`: bytes | Allocations |\n|---|---|---|---|---|---|---|\n")
+	fmt.Print("\n| CPU time on 1 CPU | Default | `maps=1` | `maps=1,slices=1` | Sized by hand | Same binary ",
+		"| With both: bytes | Allocations |\n|---|---|---|---|---|---|---|---|\n")
 	for _, r := range slices.Concat(hintedRows, libraryRows) {
-		setup := containerSetup(bin, r, r.name)
+		setup := containerSetup(bin, r, bothArm, r.name)
+		addArm(&setup, compare.Presize, mapsArm, mapsArm)
 		if slices.Contains(hintedRows, r) {
 			addHint(&setup)
 		}
@@ -75,14 +78,14 @@ func printContainers(b *builder) error {
 		if err != nil {
 			return err
 		}
-		bytes, err := bytesRatio(bin, r)
+		bytes, err := bytesRatio(b, bin, r)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %s | %s | %s | %s | %.3f | %.1f, from %.1f |\n", r.title,
-			ratio(arms[compare.Presize]), withInterval(arms[slicesArm]), ratio(arms[hintArm]),
+		fmt.Printf("| %s | %s | %s | %s | %s | %s | %.3f | %.1f, from %.1f |\n", r.title,
+			ratio(arms[compare.Presize]), withInterval(arms[mapsArm]), withInterval(arms[bothArm]), ratio(arms[hintArm]),
 			ratio(arms[compare.Control]), bytes,
-			arms[slicesArm].Allocations.Median, arms[compare.Stock].Allocations.Median)
+			arms[bothArm].Allocations.Median, arms[compare.Stock].Allocations.Median)
 	}
 	return nil
 }
@@ -95,7 +98,7 @@ func printRows(b *builder) error {
 	fmt.Print("\n| CPU time for 3,000 to 5,000 rows of | `slices=1` | Sized by hand | Same binary |\n",
 		"|---|---|---|---|\n")
 	for _, r := range rowKinds {
-		setup := containerSetup(bin, r, "-row", r.name, "rows")
+		setup := containerSetup(bin, r, slicesArm, "-row", r.name, "rows")
 		addHint(&setup)
 		arms, err := b.compare(setup)
 		if err != nil {
@@ -107,11 +110,15 @@ func printRows(b *builder) error {
 	return nil
 }
 
-// bytesRatio returns the bytes allocated with slices=1, against stock's.
-func bytesRatio(bin binaries, r row) (float64, error) {
+// bytesRatio returns the bytes allocated with maps and slices sized, against stock's.
+func bytesRatio(b *builder, bin binaries, r row) (float64, error) {
+	sized, err := b.binaryFor(bin.sized, bothArm)
+	if err != nil {
+		return 0, err
+	}
 	var perOperation [2]float64
-	for i, binary := range []string{bin.stock, bin.sized} {
-		out, err := output([]string{"PRESIZE=slices=1"}, binary, "-n", strconv.Itoa(r.operations), r.name)
+	for i, binary := range []string{bin.stock, sized} {
+		out, err := output([]string{"PRESIZE=" + bothArm}, binary, "-n", strconv.Itoa(r.operations), r.name)
 		if err != nil {
 			return 0, err
 		}
@@ -128,16 +135,17 @@ func printMixes(b *builder) error {
 	if err != nil {
 		return err
 	}
-	fmt.Print("\n| CPU time with `slices=1`, by the sizes at one site | Slices | Same binary | Maps | Same binary |\n",
-		"|---|---|---|---|---|\n")
+	fmt.Print("\n| CPU time, by the sizes at one site | Slices, with `slices=1` | Same binary ",
+		"| Maps, with `maps=1` | Same binary |\n|---|---|---|---|---|\n")
 	for _, r := range mixes {
 		fmt.Print("| ", r.title)
 		for _, workload := range []string{"slices", "maps"} {
-			arms, err := b.compare(containerSetup(bin, r, "-sizes", r.name, workload))
+			settings := workload + "=1"
+			arms, err := b.compare(containerSetup(bin, r, settings, "-sizes", r.name, workload))
 			if err != nil {
 				return err
 			}
-			fmt.Printf(" | %s | %s", ratio(arms[slicesArm]), ratio(arms[compare.Control]))
+			fmt.Printf(" | %s | %s", ratio(arms[settings]), ratio(arms[compare.Control]))
 		}
 		fmt.Println(" |")
 	}

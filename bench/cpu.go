@@ -133,8 +133,9 @@ func printRecording(b *builder) error {
 	for _, settings := range []string{"stacks=1", "off"} {
 		setup := setupFor(binaries{bin.sized, bin.sized}, grpcRow.name, grpcRow.operations, 1)
 		setup.Rounds = *rounds
+		// Naming the setting gives every arm the binary that can record.
 		for i := range setup.Arms {
-			setup.Arms[i].Settings = settings
+			setup.Arms[i].Settings = settings + ",record=0"
 		}
 		armOf(&setup, compare.Presize).Settings += ",record=" + b.dir
 		arms, err := b.compare(setup)

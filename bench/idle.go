@@ -39,32 +39,41 @@ func (r reading) cpuShare() float64 { return r.cpu.Seconds() / r.load.window.Sec
 
 func (r reading) kibEach(bytes float64) float64 { return bytes / kib / float64(r.load.count) }
 
+// The default gives no memory back, so each load also has arms with the features that should.
+const (
+	packed        = "pack=1"
+	trimmed       = "trim=1"
+	packedTrimmed = "pack=1,trim=1"
+	packedBuffers = "pack=1,buffers=1"
+)
+
 // idleServers are watched for a whole number of pings, and before Go's own collection after two minutes.
 var idleServers = []idleLoad{
 	{
 		name: "websocket", title: "5,000 gorilla/websocket connections, pinged every 20 s",
 		program: networkProgram, args: "-ping 20s serve-websocket", clients: "dial-websocket", count: 5000,
-		window: 40 * time.Second, settings: "buffers=1", figures: []figure{residentEach, heapEach},
+		window: 40 * time.Second, settings: []string{packed, packedBuffers}, figures: []figure{residentEach, heapEach},
 	},
 	{
 		name: "smallbuffers", title: "The same, with buffers of 1 KiB as in gorilla's examples",
 		program: networkProgram, args: "-ping 20s -buffer 1024 serve-websocket", clients: "dial-websocket", count: 5000,
-		window: 40 * time.Second, figures: []figure{residentEach},
+		window: 40 * time.Second, settings: []string{packed}, figures: []figure{residentEach},
 	},
 	{
 		name: "centrifuge", title: "centrifuge, 10,000 connections, pinged every 25 s",
 		program: centrifugeProgram, clients: "dial-centrifuge", count: 10_000,
-		window: 50 * time.Second, figures: []figure{residentMiB},
+		window: 50 * time.Second, settings: []string{packed}, figures: []figure{residentMiB},
 	},
 	{
 		name: "tunnel", title: "A tunnel's 3,000 idle connections",
 		program: networkProgram, args: "serve-tunnel", upstream: "serve-http", clients: "dial-http", count: 3000,
-		window: 30 * time.Second, settings: "buffers=1", figures: []figure{residentEach, heapEach},
+		window: 30 * time.Second, settings: []string{packed, packedBuffers}, figures: []figure{residentEach, heapEach},
 	},
 	{
 		name: "https", title: "3,000 idle HTTPS connections",
 		program: networkProgram, args: "serve-https", clients: "dial-https", count: 3000,
-		window: 30 * time.Second, settings: "buffers=1", figures: []figure{residentEach, heapEach},
+		window: 30 * time.Second, settings: []string{packed, packedTrimmed, packedBuffers},
+		figures: []figure{residentEach, heapEach},
 	},
 }
 
@@ -73,18 +82,18 @@ var idleProcesses = []idleLoad{
 	{
 		name: "heartbeat", title: "40,000 goroutines that each wake every 25 s",
 		program: aloneProgram, args: "heartbeat", count: 40_000,
-		window: 45 * time.Second, figures: []figure{residentMiB, cpuShare},
+		window: 45 * time.Second, settings: []string{packed}, figures: []figure{residentMiB, cpuShare},
 	},
 	{
 		name: "mapdeletes", title: "A map of a million entries, cut to a thousand",
 		program: aloneProgram, args: "mapdeletes", count: 1_000_000,
-		window: 30 * time.Second, figures: []figure{residentMiB},
+		window: 30 * time.Second, settings: []string{trimmed}, figures: []figure{residentMiB},
 	},
 	{
 		// The window is short so that memory which comes back late does not count.
 		name: "burst", title: "30 s after a burst of 300 requests",
 		program: aloneProgram, args: "burst", count: 300,
-		window: 2 * time.Second, figures: []figure{residentMiB},
+		window: 2 * time.Second, settings: []string{trimmed, packedTrimmed}, figures: []figure{residentMiB},
 	},
 }
 
@@ -124,17 +133,14 @@ func (t *idleTable) printLoads(b *builder, loads []idleLoad, more func(stock, co
 		return err
 	}
 	for i, load := range loads {
-		stock, control, title := readings[i][0], readings[i][1], load.title
-		for j, sized := range readings[i][2:] {
-			if j > 0 {
-				title += ", with `" + load.settings + "`"
-			}
+		stock, control := readings[i][0], readings[i][1]
+		for _, sized := range readings[i][defaultArm:] {
 			for _, f := range load.figures {
 				cells := comparedCells(f.of(stock), f.of(control), f.of(sized))
 				if more != nil {
 					cells = append(cells, more(stock, control, sized)...)
 				}
-				t.printRow(title+": "+f.title, cells)
+				t.printRow(titleWith(load.title, sized.settings)+": "+f.title, cells)
 			}
 		}
 	}

@@ -15,12 +15,12 @@ var restingLoads = []idleLoad{
 	{
 		name: "million", title: "A million sleepers, beside 100 goroutines that tick every 100 ms",
 		program: aloneProgram, args: "sleepers", count: 1_000_000,
-		window: 20 * time.Second, figures: []figure{cpuShare, residentMiB},
+		window: 20 * time.Second, settings: []string{packed}, figures: []figure{cpuShare, residentMiB},
 	},
 	{
 		name: "nothing", title: "A process with nothing to do, over 20 s",
 		program: aloneProgram, args: "nothing",
-		window: 20 * time.Second, figures: []figure{switches},
+		window: 20 * time.Second, settings: []string{packedTrimmed}, figures: []figure{switches},
 	},
 }
 
@@ -33,7 +33,7 @@ func chatLoad(seconds int) idleLoad {
 		title:   fmt.Sprintf("4,000 WebSocket connections, each with a message every %d s", seconds),
 		program: networkProgram, args: "-ping 1h serve-websocket", count: 4000,
 		clients: fmt.Sprintf("-period %ds dial-websocket", seconds),
-		window:  30 * time.Second, figures: []figure{cpuShare, residentEach},
+		window:  30 * time.Second, settings: []string{packed}, figures: []figure{cpuShare, residentEach},
 	}
 }
 
@@ -105,9 +105,13 @@ func (w waking) print(b *builder, t *idleTable) error {
 	if err != nil {
 		return err
 	}
+	arms, err := b.armsOf(bin, packed)
+	if err != nil {
+		return err
+	}
 	costs := make([][][]wakingCost, wakingRounds)
 	for round := range costs {
-		costs[round], err = w.run(b.ctx, armsOf(bin), asleep)
+		costs[round], err = w.run(b.ctx, arms, asleep)
 		if err != nil {
 			return err
 		}
@@ -122,14 +126,17 @@ func (w waking) print(b *builder, t *idleTable) error {
 				slices.Sort(samples)
 				return samples[len(samples)/2]
 			}
-			t.printRow(title+": "+f.title, comparedCells(median(0), median(1), median(2)))
+			for arm := defaultArm; arm < len(arms); arm++ {
+				cells := comparedCells(median(0), median(1), median(arm))
+				t.printRow(titleWith(title, arms[arm].Settings)+": "+f.title, cells)
+			}
 		}
 	}
 	return nil
 }
 
 // run returns the cost of each waking to each arm. The arms sleep together, but wake in turn so that
-// each has all the CPUs. presize is the last, since it goes on to pack its sleepers again.
+// each has all the CPUs. The one that packs is the last, since it goes on to pack its sleepers again.
 func (w waking) run(ctx context.Context, arms []compare.Arm, sleep time.Duration) ([][]wakingCost, error) {
 	var children []*child
 	for _, arm := range arms {
@@ -161,13 +168,13 @@ func (w waking) run(ctx context.Context, arms []compare.Arm, sleep time.Duration
 const refillName = "refill"
 
 func printRefill(b *builder, t *idleTable) error {
-	const title = "Filling and draining one map of a million entries, 13 times"
+	title := titleWith("Filling and draining one map of a million entries, 13 times", trimmed)
 	bin, err := b.build(aloneProgram)
 	if err != nil {
 		return err
 	}
 	setup := setupFor(bin, refillName, 1_000_000, 1)
-	setup.Rounds = *rounds
+	setup.Rounds, setup.Presize().Settings = *rounds, trimmed
 	arms, err := b.compare(setup)
 	if err != nil {
 		return err
@@ -178,7 +185,8 @@ func printRefill(b *builder, t *idleTable) error {
 	// Package compare leaves out a count of zero, which is the one that is hoped for here.
 	var counts []float64
 	for _, arm := range setup.Arms {
-		line, err := output(nil, slices.Concat([]string{arm.Binary}, arm.Args, setup.Args)...)
+		argv := slices.Concat([]string{arm.Binary}, arm.Args, setup.Args)
+		line, err := output([]string{"PRESIZE=" + arm.Settings}, argv...)
 		if err != nil {
 			return err
 		}

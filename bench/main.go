@@ -103,7 +103,8 @@ func run(cpus []int) (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	b := &builder{ctx: ctx, dir: dir, presize: filepath.Join(dir, "presize"), built: map[string]binaries{}}
+	b := &builder{ctx: ctx, dir: dir, presize: filepath.Join(dir, "presize")}
+	b.built, b.variants = map[string]binaries{}, map[variant]string{}
 	if _, err := output(nil, "go", "build", "-C", "..", "-o", b.presize, "./cmd/presize"); err != nil {
 		return err
 	}
@@ -128,11 +129,12 @@ func run(cpus []int) (err error) {
 	return nil
 }
 
-// A builder builds each program once by go and once by presize.
+// A builder builds each program once by go and once by presize, and again for each variant that an arm needs.
 type builder struct {
 	ctx          context.Context
 	dir, presize string
 	built        map[string]binaries
+	variants     map[variant]string
 }
 
 type binaries struct{ stock, sized string }
@@ -156,8 +158,11 @@ func (b *builder) build(folder string) (binaries, error) {
 	return bin, nil
 }
 
-// compare carries out a setup, and returns the results by the names of its arms.
+// compare equips a setup's arms in place, carries it out, and returns the results by their names.
 func (b *builder) compare(setup compare.Setup) (map[string]compare.ArmResult, error) {
+	if err := b.equip(setup.Arms); err != nil {
+		return nil, err
+	}
 	result, err := compare.Run(b.ctx, setup)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -19,7 +20,8 @@ func printPredictions(b *builder, loads []idleLoad, readings [][]reading) error 
 		return err
 	}
 	t := idleTable{columns: []string{"Resident MiB saved", "Predicted", "Measured", "Contained"}}
-	row := func(title string, want growth.Range, from, to reading) {
+	row := func(title string, want *growth.Range, from, to reading) {
+		want = cmp.Or(want, new(growth.Range))
 		saved, contained := from.anonymous-to.anonymous, "no"
 		if want.Low <= saved && saved <= want.High {
 			contained = "yes"
@@ -29,10 +31,15 @@ func printPredictions(b *builder, loads []idleLoad, readings [][]reading) error 
 		})
 	}
 	for i, load := range loads {
-		stock, sized := readings[i][0], readings[i][2]
-		row(load.title, sumOf(predicted[i].Packing, predicted[i].Trimming), stock, sized)
-		if load.settings == "buffers=1" {
-			row("The same: more with `buffers=1`", sumOf(predicted[i].Buffers), sized, readings[i][3])
+		// Every server's first arm after the default packs, and each later one adds a feature to that.
+		stock, packing := readings[i][0], readings[i][defaultArm+1]
+		row(titleWith(load.title, packed), predicted[i].Packing, stock, packing)
+		for _, more := range readings[i][defaultArm+2:] {
+			want := predicted[i].Trimming
+			if more.settings == packedBuffers {
+				want = predicted[i].Buffers
+			}
+			row("The same: more with `"+more.settings+"`", want, packing, more)
 		}
 	}
 	return nil
@@ -71,15 +78,4 @@ func predictTogether(b *builder, loads []idleLoad) ([]growth.Savings, error) {
 		})
 	}
 	return predicted, group.Wait()
-}
-
-// sumOf adds ranges up. Any of them may be nil.
-func sumOf(parts ...*growth.Range) (sum growth.Range) {
-	for _, part := range parts {
-		if part != nil {
-			sum.Low += part.Low
-			sum.High += part.High
-		}
-	}
-	return sum
 }

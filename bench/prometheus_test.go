@@ -23,7 +23,7 @@ func TestPrometheus(t *testing.T) {
 		t.Skip("builds the library")
 	}
 	exporter := filepath.Join(t.TempDir(), "exporter")
-	e2e.Output(t, nil, e2e.Presize(), "build", "-o", exporter, "testdata/exporter.go")
+	e2e.Output(t, nil, e2e.Presize(), "-set", "record=0", "build", "-o", exporter, "testdata/exporter.go")
 	get := func(t *testing.T, path, settings string) string {
 		t.Helper()
 		return e2e.Output(t, []string{"PRESIZE=" + settings}, exporter, path)

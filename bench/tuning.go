@@ -14,9 +14,13 @@ func printTuning(b *builder) error {
 	if err != nil {
 		return err
 	}
+	extras, err := b.binaryFor(bin.sized, "record=0")
+	if err != nil {
+		return err
+	}
 	setup := setupFor(bin, "churn", 1, 1)
 	setup.Rounds = compare.FewestRounds
-	result, err := tune.Run(b.ctx, setup, tune.Options{Dir: b.dir})
+	result, err := tune.Run(b.ctx, setup, tune.Options{Dir: b.dir, Extras: extras})
 	if err != nil {
 		return err
 	}

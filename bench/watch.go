@@ -34,7 +34,7 @@ type idleLoad struct {
 	upstream, clients string
 
 	window   time.Duration // for which it is watched
-	settings string        // for a second arm of presize, if any
+	settings []string      // for the arms of presize after the default one
 	figures  []figure
 
 	// onSettled, if it is set, is called just before the window opens.
@@ -45,18 +45,35 @@ type idleLoad struct {
 // it has only what was added since before the first client came.
 type reading struct {
 	load                idleLoad
+	settings            string
 	resident, anonymous float64 // the mean bytes over the window
 	heap                float64 // the bytes in use at its end, by Go's own count
 	usage                       // over the window
 }
 
-// armsOf returns stock, stock again and presize, in the order of a table's columns.
-func armsOf(bin binaries) []compare.Arm {
-	return []compare.Arm{
+// defaultArm is the place of presize's default among the arms.
+const defaultArm = 2
+
+// armsOf returns stock, stock again and presize, in the order of a table's columns. An arm
+// for each of some lists of settings follows.
+func (b *builder) armsOf(bin binaries, lists ...string) ([]compare.Arm, error) {
+	arms := []compare.Arm{
 		{Name: compare.Stock, Binary: bin.stock},
 		{Name: compare.Control, Binary: bin.stock},
 		{Name: compare.Presize, Binary: bin.sized},
 	}
+	for _, list := range lists {
+		arms = append(arms, compare.Arm{Name: list, Binary: bin.sized, Settings: list})
+	}
+	return arms, b.equip(arms)
+}
+
+// titleWith returns the title of a row for an arm with some settings.
+func titleWith(title, settings string) string {
+	if settings == "" {
+		return title
+	}
+	return title + ", with `" + settings + "`"
 }
 
 // watchTogether runs every arm of every load at the same time, and returns the readings of each load.
@@ -72,9 +89,9 @@ func watchTogether(b *builder, loads []idleLoad) ([][]reading, error) {
 		if err != nil {
 			return nil, err
 		}
-		arms[i] = armsOf(bin)
-		if load.settings != "" {
-			arms[i] = append(arms[i], compare.Arm{Name: load.settings, Binary: bin.sized, Settings: load.settings})
+		arms[i], err = b.armsOf(bin, load.settings...)
+		if err != nil {
+			return nil, err
 		}
 	}
 	group, ctx := errgroup.WithContext(b.ctx)
@@ -87,6 +104,7 @@ func watchTogether(b *builder, loads []idleLoad) ([][]reading, error) {
 				if err != nil {
 					return fmt.Errorf("%s, %s: %w", load.name, arm.Name, err)
 				}
+				readings[i][j].settings = arm.Settings
 				return nil
 			})
 		}

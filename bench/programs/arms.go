@@ -15,6 +15,8 @@ type arm struct {
 	builtWith  string // the -set that builds in what the settings need
 	settings   string
 	variables  []string
+
+	givesBack bool // memory that is idle, so the quiet table has it too
 }
 
 // These turn nothing on, so that arms which need the same features share a binary.
@@ -32,12 +34,15 @@ var optionalArms = []arm{
 	{key: "both", title: "presize, `GOGC=400`", isPresize: true, variables: []string{"GOGC=400"}},
 	{key: "noalloc", title: "`alloc=0`", isPresize: true, settings: "alloc=0"},
 	{key: "off", title: "`off`", isPresize: true, settings: "off"},
-	{key: "buffers", title: "`buffers=1`", isPresize: true, builtWith: withBuffers, settings: "buffers=1"},
-	{key: "pack", title: "`pack=1`", isPresize: true, builtWith: withExtras, settings: "pack=1"},
+	{
+		key: "buffers", title: "`buffers=1`",
+		isPresize: true, builtWith: withBuffers, settings: "buffers=1", givesBack: true,
+	},
+	{key: "pack", title: "`pack=1`", isPresize: true, builtWith: withExtras, settings: "pack=1", givesBack: true},
 	{key: "maps", title: "`maps=1`", isPresize: true, builtWith: withExtras, settings: "maps=1"},
 	{
 		key: "extras", title: "`pack=1,trim=1,maps=1`",
-		isPresize: true, builtWith: withExtras, settings: "pack=1,trim=1,maps=1",
+		isPresize: true, builtWith: withExtras, settings: "pack=1,trim=1,maps=1", givesBack: true,
 	},
 }
 

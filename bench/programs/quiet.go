@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -26,20 +27,31 @@ func printQuiet(ctx context.Context, s *site, bin binaries, span time.Duration) 
 	if err != nil {
 		return err
 	}
-	var stock, presize []float64
-	var stockErr, presizeErr error
+	chosen, err := chosenArms(*armList)
+	if err != nil {
+		return err
+	}
+	arms := []arm{fixedArms[0], fixedArms[presizeArm]}
+	arms = append(arms, slices.DeleteFunc(chosen, func(a arm) bool { return !a.givesBack })...)
+	heading := []string{fmt.Sprintf("Caddy with %d connections, silent for", quietConnections)}
+	looks, errs := make([][]float64, len(arms)), make([]error, len(arms))
 	var wg sync.WaitGroup
-	wg.Go(func() { stock, stockErr = runQuiet(ctx, s, bin.stock, args, span) })
-	wg.Go(func() { presize, presizeErr = runQuiet(ctx, s, bin.presize, args, span) })
+	for i, a := range arms {
+		heading = append(heading, a.title)
+		run := a.of(bin, []string{"PRESIZE=" + a.settings})
+		wg.Go(func() { looks[i], errs[i] = runQuiet(ctx, s, run.Binary, slices.Concat(run.Args, args), span) })
+	}
 	wg.Wait()
-	if err := errors.Join(stockErr, presizeErr); err != nil {
+	if err := errors.Join(errs...); err != nil {
 		return fmt.Errorf("%s: %w", quietName, err)
 	}
-	heading := []string{fmt.Sprintf("Caddy with %d connections, silent for", quietConnections), "Stock", "presize"}
 	fmt.Printf("\n%s\n%s\n", markdownRow(heading...), markdownRule(len(heading)))
-	for i := range stock {
-		silence := fmt.Sprintf("%.0f s", float64(i)*lookEvery.Seconds())
-		fmt.Println(markdownRow(silence, mebibytes(stock[i]), mebibytes(presize[i])))
+	for i := range looks[0] {
+		cells := []string{fmt.Sprintf("%.0f s", float64(i)*lookEvery.Seconds())}
+		for _, ofArm := range looks {
+			cells = append(cells, mebibytes(ofArm[i]))
+		}
+		fmt.Println(markdownRow(cells...))
 	}
 	return nil
 }
