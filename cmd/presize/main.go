@@ -39,7 +39,7 @@ Usage:
   presize vet [-fix|-diff] [-profile DIR|PROFILE] [-format text|json|sarif]
                  [-o FILE] [-tags TAGS] [-explain NAME] [packages]
                                                  find memory mistakes in source
-  presize [-set SETTINGS] diff [FEATURE...]      the patch, against your own toolchain
+  presize [-set SETTINGS] diff [FEATURE...]      the patch for those settings
   presize version [-check] [BINARY]              and whether BINARY is patched
   presize help COMMAND                           its flags, and an example
 

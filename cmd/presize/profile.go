@@ -31,7 +31,7 @@ func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) error
 	}
 	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" {
 		return errors.New("profile works only on Linux and macOS: " +
-			"set PRESIZE=record=1 and report on /debug/pprof/growth")
+			"build with -set record=1 and report on /debug/pprof/growth")
 	}
 
 	stops, release := process.CatchStops()

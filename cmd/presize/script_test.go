@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -19,7 +21,7 @@ func TestMain(m *testing.M) { e2e.Main(m) }
 // measures for a while, so -short leaves them out.
 var slowScripts = []string{
 	"cgo", "compare", "cross", "flags", "gain", "modules", "overlay", "stop", "test", "toolexec", "trimpath",
-	"tune", "vet",
+	"route", "tune", "vet",
 }
 
 // TestScripts runs real builds. Each script starts in a module whose package
@@ -57,6 +59,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": status, "same": same, "rewrite": rewrite, "capture": capture,
+			"patches": patches, "addsatmost": addsAtMost,
 		},
 	})
 }
@@ -87,4 +90,28 @@ func rewrite(ts *testscript.TestScript, _ bool, args []string) {
 // capture NAME sets a variable to the output of the last command.
 func capture(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+}
+
+var patchedFile = regexp.MustCompile(`(?m)^\+\+\+ b/src/(.*)/[^/\n]*$`)
+
+// patches PACKAGE... checks that the last command printed a diff of just those, which are in order.
+func patches(ts *testscript.TestScript, _ bool, args []string) {
+	var packages []string
+	for _, match := range patchedFile.FindAllStringSubmatch(ts.ReadFile("stdout"), -1) {
+		packages = append(packages, match[1])
+	}
+	slices.Sort(packages)
+	if packages = slices.Compact(packages); !slices.Equal(packages, args) {
+		ts.Fatalf("the diff is of %q", packages)
+	}
+}
+
+// addsatmost N checks how many lines the diff adds that the last command printed.
+func addsAtMost(ts *testscript.TestScript, _ bool, args []string) {
+	most, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	diff := ts.ReadFile("stdout")
+	if added := strings.Count(diff, "\n+") - strings.Count(diff, "\n+++ b/"); added > most {
+		ts.Fatalf("the diff adds %d lines", added)
+	}
 }
