@@ -83,8 +83,8 @@ func printContainers(b *builder) error {
 			return err
 		}
 		fmt.Printf("| %s | %s | %s | %s | %s | %s | %.3f | %.1f, from %.1f |\n", r.title,
-			ratio(arms[compare.Presize]), withInterval(arms[mapsArm]), withInterval(arms[bothArm]), ratio(arms[hintArm]),
-			ratio(arms[compare.Control]), bytes,
+			ratio(arms[compare.Presize]), withInterval(arms[mapsArm]), withInterval(arms[bothArm]),
+			ratio(arms[hintArm]), ratio(arms[compare.Control]), bytes,
 			arms[bothArm].Allocations.Median, arms[compare.Stock].Allocations.Median)
 	}
 	return nil

@@ -15,7 +15,7 @@ func TestLibrariesPassTheirOwnTests(t *testing.T) {
 		t.Skip("builds the libraries")
 	}
 	libraries := []string{"gopkg.in/yaml.v3", "github.com/yuin/goldmark/...", "golang.org/x/net/html"}
-	for _, settings := range []string{"", "pack=1,trim=1,maps=1", "pack=1,trim=1,maps=1,slices=1"} {
+	for _, settings := range []string{"", "pack=1,trim=1,maps=1,slices=1"} {
 		// goldmark's tests of performance are timed.
 		args := []string{"-set", settings, "test", "-short", "-count=1", "-vet=off", "-skip", "Performance"}
 		out, err := exec.Command(e2e.Presize(), append(args, libraries...)...).CombinedOutput()

@@ -23,7 +23,7 @@ func TestPrometheus(t *testing.T) {
 		t.Skip("builds the library")
 	}
 	exporter := filepath.Join(t.TempDir(), "exporter")
-	e2e.Output(t, nil, e2e.Presize(), "-set", "record=0", "build", "-o", exporter, "testdata/exporter.go")
+	e2e.Output(t, nil, e2e.Presize(), "build", "-o", exporter, "testdata/exporter.go")
 	get := func(t *testing.T, path, settings string) string {
 		t.Helper()
 		return e2e.Output(t, []string{"PRESIZE=" + settings}, exporter, path)
@@ -53,7 +53,8 @@ func TestPrometheus(t *testing.T) {
 		if err := os.Mkdir(folder, 0o700); err != nil {
 			t.Skip("the file system refuses the name:", err)
 		}
-		page := get(t, routePath, "record="+folder)
+		page := e2e.Output(t, []string{"PRESIZE=record=" + folder},
+			e2e.Presize(), "run", "testdata/exporter.go", routePath)
 		parseTypes(t, page)
 		checkHas(t, page, `back\\slash?`)
 	})

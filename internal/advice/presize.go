@@ -39,8 +39,9 @@ func onIdleMemory(r *growth.Report) (tips []tip) {
 			return
 		}
 		if gain := saved.Middle() / float64(r.Memory.Total()); gain >= worthMemorySaved {
-			amount := bytesize.Between(saved.Low, saved.High)
-			tips = append(tips, tip{fmt.Sprintf("Build with presize -set %s to save %s %s", setting, amount, how), gain})
+			text := fmt.Sprintf("Build with presize -set %s to save %s %s",
+				setting, bytesize.Between(saved.Low, saved.High), how)
+			tips = append(tips, tip{text, gain})
 		}
 	}
 	add(r.Savings.Packing, "pack=1", howPackingSaves(r))
