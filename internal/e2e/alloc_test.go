@@ -94,7 +94,7 @@ func (p pair) fastPathIsInlined() {
 		p.Fatal(err)
 	}
 	slowPath := []string{
-		"Init", "Stop", "BeforeNextFree", "Fill", "Release", "ReleaseEverywhere", "Lookup", "UnusedByLocalP",
+		"Init", "Stop", "BeforeNextFree", "AfterNextFree", "Fill", "Release", "ReleaseEverywhere",
 		"PrefetchFrames", "PrefetchForScanning", "PrefetchForSweeping",
 		"Batch).wipe", "Batch).mark", "Batch).unmark", "Batch).release",
 	}
@@ -119,7 +119,7 @@ func TestAlloc(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(soundObjects, allocBehaviours, noCalls)
+			checked.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(soundObjects, allocBehaviours)
 		})
 	}
 }
@@ -130,7 +130,7 @@ func TestAllocWithoutInlining(t *testing.T) {
 		t.Skip("compiles the runtime again")
 	}
 	p := pair{T: t, sized: filepath.Join(t.TempDir(), "sized.exe")}
-	Output(t, nil, Presize(), "build", "-gcflags=all=-N -l", "-ldflags="+HarshFlag, "-o", p.sized, scenarios)
+	fullest.run(t, nil, "build", "-gcflags=all=-N -l", "-ldflags="+HarshFlag, "-o", p.sized, scenarios)
 	p.check(soundObjects)
 }
 
@@ -138,6 +138,6 @@ func TestAllocOnOtherArchitectures(t *testing.T) {
 	if testing.Short() || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" || !Has("qemu-aarch64") {
 		t.Skip("needs linux/amd64 and qemu-user, and is slow")
 	}
-	buildPair(t, scenarios, []string{"GOARCH=arm64"}, "qemu-aarch64").check(soundObjects, noCalls)
-	buildPair(t, scenarios, []string{"GOARCH=386"}).objectsAreSound(fewObjects, 0, 0)
+	fullest.buildPair(t, scenarios, []string{"GOARCH=arm64"}, "qemu-aarch64").check(soundObjects)
+	fullest.buildPair(t, scenarios, []string{"GOARCH=386"}).objectsAreSound(fewObjects, 0, 0)
 }

@@ -11,7 +11,7 @@ func TestAnnounce(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			p := buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
+			p := asUsersGet.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
 			for settings, version := range map[string]string{
 				"":               toolchain,
 				"announce=1":     toolchain + "-presize",

@@ -35,7 +35,7 @@ var bufferBehaviours = behaviourSet{
 	"a short wait keeps them": func(p pair) {
 		p.equal("zeroes", runSized(p, readers.Read.With("-for 500ms"), withBuffers).Zeroes, 0)
 	},
-	"they are kept by default, and with off": func(p pair) {
+	"they are kept unless it is on, and with off": func(p pair) {
 		for _, settings := range []string{"PRESIZE=", withBuffers + ",off"} {
 			p.equal("bytes as they were", runSized(p, readers.Read, settings).Marked, readers.BufferSize-len("hello"))
 		}
@@ -73,7 +73,7 @@ func TestBuffers(t *testing.T) {
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
 			sized := t.TempDir() + "/sized"
-			Output(t, []string{"GOTOOLCHAIN=" + toolchain}, Presize(), "build", "-o", sized, "./readers/runner")
+			fullest.run(t, []string{"GOTOOLCHAIN=" + toolchain}, "build", "-o", sized, "./readers/runner")
 			pair{T: t, sized: sized}.check(bufferBehaviours)
 		})
 	}

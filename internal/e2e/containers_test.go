@@ -19,7 +19,7 @@ func TestContainers(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(containerBehaviours)
+			fullest.buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(containerBehaviours)
 		})
 	}
 }
@@ -33,7 +33,7 @@ var containerBehaviours = behaviourSet{
 		p.equal("allocations for 1 KiB", sized.KiB.Allocations, 2)
 		p.between("bytes for 1 KiB", sized.KiB.Bytes, kib, kib*12/10)
 	},
-	"only maps are by default": func(p pair) {
+	"maps are sized apart from slices": func(p pair) {
 		stock, sized := runBoth(p, containers.Allocations)
 		p.between("bytes of a map", sized.Map.Bytes, 1, stock.Map.Bytes*2/3)
 		p.equal("allocations of a slice", sized.Slice.Allocations, stock.Slice.Allocations)
@@ -110,7 +110,7 @@ func TestContainersStayWithinTheBound(t *testing.T) {
 	}
 	for i, toolchain := range Toolchains {
 		t.Run(toolchain, func(t *testing.T) {
-			p := buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
+			p := fullest.buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
 			for seed := range 2 {
 				mix := containers.Mix.With(fmt.Sprint("-seed ", 10*i+seed))
 				stock := runStock(p, mix)
@@ -132,7 +132,7 @@ func TestTheLiveHeapStaysNearStocks(t *testing.T) {
 	}
 	ratios := map[string]float64{}
 	for _, toolchain := range Toolchains {
-		p := buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
+		p := fullest.buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
 		stock, sized := runBoth(p, containers.Heaps, withSlices)
 		for i, heap := range stock {
 			ratios[heap.Sizes] += float64(sized[i].Bytes) / float64(heap.Bytes) / float64(len(Toolchains))
@@ -151,8 +151,7 @@ func TestContainersAgainstTheModelUnderRace(t *testing.T) {
 	}
 	for _, toolchain := range Toolchains {
 		p := pair{T: t, sized: filepath.Join(t.TempDir(), "sized.exe")}
-		Output(t, []string{"GOTOOLCHAIN=" + toolchain},
-			Presize(), "-set", "slices=1", "build", "-race", "-o", p.sized, containerScenarios)
-		runSized(p, containers.Model)
+		fullest.run(t, []string{"GOTOOLCHAIN=" + toolchain}, "build", "-race", "-o", p.sized, containerScenarios)
+		runSized(p, containers.Model, withSlices)
 	}
 }

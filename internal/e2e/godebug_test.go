@@ -44,9 +44,9 @@ func godebugsOf(t *testing.T, toolchain string) []string {
 	return names
 }
 
-func buildHarshStress(t *testing.T, env ...string) (binary string) {
+func (v variant) buildHarshStress(t *testing.T, env ...string) (binary string) {
 	binary = filepath.Join(t.TempDir(), "stress")
-	Output(t, env, Presize(), "build", "-ldflags=-checklinkname=0 "+HarshFlag, "-o", binary, "./stress")
+	v.run(t, env, "build", "-ldflags="+HarshFlag, "-o", binary, "./stress")
 	return binary
 }
 
@@ -55,7 +55,7 @@ func TestEveryGODEBUGSettingWorksInTheHarshMode(t *testing.T) {
 		t.Skip("is slow")
 	}
 	for _, toolchain := range Toolchains {
-		binary := buildHarshStress(t, "GOTOOLCHAIN="+toolchain)
+		binary := fullest.buildHarshStress(t, "GOTOOLCHAIN="+toolchain)
 		for _, name := range godebugsOf(t, toolchain) {
 			t.Run(toolchain+"/"+name, func(t *testing.T) {
 				t.Parallel()
@@ -107,7 +107,7 @@ func TestEveryExperimentWorksInTheHarshMode(t *testing.T) {
 	for _, toolchain := range Toolchains {
 		for _, experiments := range experimentSets[toolchain] {
 			t.Run(toolchain+"/"+experiments, func(t *testing.T) {
-				binary := buildHarshStress(t, "GOTOOLCHAIN="+toolchain, "GOEXPERIMENT="+experiments)
+				binary := fullest.buildHarshStress(t, "GOTOOLCHAIN="+toolchain, "GOEXPERIMENT="+experiments)
 				Output(t, HarshEnv, binary, "-rounds", "20")
 				Output(t, append(HarshEnv, "GODEBUG=gccheckmark=1,clobberfree=1"), binary, "-rounds", "10")
 			})

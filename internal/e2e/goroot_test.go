@@ -51,48 +51,57 @@ func gosOwnPackages(toolchain string) (all, containers []string) {
 	return append(all, containers...), containers
 }
 
-// TestGosOwnTests has the hook in GOFLAGS, so that it also patches the programs
-// that the tests build. All of them pack eagerly.
+// TestGosOwnTests has the hook in GOFLAGS, so that it also patches the programs that the tests
+// build. With the fullest patch, all of them pack eagerly. Without -whole, each release gets one patch.
 func TestGosOwnTests(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes minutes")
 	}
-	for _, toolchain := range Toolchains {
-		t.Run(toolchain, func(t *testing.T) {
-			packages, containers := gosOwnPackages(toolchain)
-			// TestSizeof pins the size of a g. Some with Pprof in their names compile that tool.
-			selected, skipped := runtimeTests, "^TestSizeof$|Pprof"
-			if *whole {
-				selected, skipped = ".", "^TestSizeof$"
-			}
-			logger := filepath.Join(t.TempDir(), "logger")
-			if err := os.WriteFile(logger, []byte(linkLogger), 0o777); err != nil {
-				t.Fatal(err)
-			}
-			hook := fmt.Sprintf(`"-toolexec='%s' toolexec '%s'"`, Presize(), logger)
-			env := []string{"GOTOOLCHAIN=" + toolchain, "GOFLAGS=" + hook + " -ldflags=" + packEagerly}
-			goTest := []string{"go", "test", "-short", "-count=1", "-vet=off"}
-			// The TestDocs of runtime/metrics pins the list of names.
-			Output(t, env, append(goTest, append(packages, "-skip", "^TestDocs$")...)...)
-			Output(t, env, append(goTest, "-run", selected, "-skip", skipped, "runtime")...)
-			env = append(env, "PRESIZE=slices=1")
-			Output(t, env, append(goTest, append(containers, "-skip", pinCapacities)...)...)
-			Output(t, env, append(goTest, "-run", "Map|Append|Slice", "-skip", pinCapacities, "runtime")...)
+	for i, toolchain := range Toolchains {
+		if *whole || i == 0 {
+			t.Run(toolchain+"/fullest", func(t *testing.T) { fullest.passesGosTests(t, toolchain) })
+		}
+		if *whole || i > 0 {
+			t.Run(toolchain+"/default", func(t *testing.T) { asUsersGet.passesGosTests(t, toolchain) })
+		}
+	}
+}
 
-			log, err := os.ReadFile(logger + ".log")
-			if err != nil {
-				t.Fatal(err)
-			}
-			want := []string{"runtime.test", "a.out"} // go build links to a.out, then moves it
-			for _, pkg := range packages {
-				want = append(want, filepath.Base(pkg)+".test")
-			}
-			for _, program := range want {
-				if !strings.Contains("\n"+string(log), "\n"+program+"\n") {
-					t.Errorf("%s was not linked with a patched runtime, only:\n%s", program, log)
-				}
-			}
-		})
+func (v variant) passesGosTests(t *testing.T, toolchain string) {
+	packages, containers := gosOwnPackages(toolchain)
+	// TestSizeof pins the size of a g. Some with Pprof in their names compile that tool.
+	selected, skipped := runtimeTests, "^TestSizeof$|Pprof"
+	if *whole {
+		selected, skipped = ".", "^TestSizeof$"
+	}
+	logger := filepath.Join(t.TempDir(), "logger")
+	if err := os.WriteFile(logger, []byte(linkLogger), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	hook := fmt.Sprintf(`"-toolexec='%s' -set=%s toolexec '%s'"`, Presize(), v.set, logger)
+	env := v.addTo([]string{"GOTOOLCHAIN=" + toolchain, "GOFLAGS=" + hook + " -ldflags=" + packEagerly})
+	goTest := []string{"go", "test", "-short", "-count=1", "-vet=off"}
+	// The TestDocs of runtime/metrics pins the list of names.
+	Output(t, env, append(goTest, append(packages, "-skip", "^TestDocs$")...)...)
+	Output(t, env, append(goTest, "-run", selected, "-skip", skipped, "runtime")...)
+	if v == fullest {
+		env = append(env, "PRESIZE=slices=1")
+		Output(t, env, append(goTest, append(containers, "-skip", pinCapacities)...)...)
+		Output(t, env, append(goTest, "-run", "Map|Append|Slice", "-skip", pinCapacities, "runtime")...)
+	}
+
+	log, err := os.ReadFile(logger + ".log")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"runtime.test", "a.out"} // go build links to a.out, then moves it
+	for _, pkg := range packages {
+		want = append(want, filepath.Base(pkg)+".test")
+	}
+	for _, program := range want {
+		if !strings.Contains("\n"+string(log), "\n"+program+"\n") {
+			t.Errorf("%s was not linked with a patched runtime, only:\n%s", program, log)
+		}
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 func TestRecordingHarmsNothing(t *testing.T) {
-	buildPair(t, scenarios, nil).check(behaviourSet{
+	fullest.buildPair(t, scenarios, nil).check(behaviourSet{
 		"it writes to no file of the program's": func(p pair) {
 			dir := p.TempDir()
 			daemon := runSized(p, scenario.ReuseDescriptors.With("-dir "+dir), "PRESIZE=record="+dir)

@@ -79,14 +79,14 @@ func TestHeadroom(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, headroomScenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(headroomBehaviours)
+			fullest.buildPair(t, headroomScenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(headroomBehaviours)
 		})
 	}
 }
 
 func TestHeadroomInACgroup(t *testing.T) {
 	const limit, settings = 192 * mib, "PRESIZE=heap=1g"
-	buildInCgroup(t, headroomScenarios, limit).check(behaviourSet{
+	fullest.buildInCgroup(t, headroomScenarios, limit).check(behaviourSet{
 		"it is a quarter of the limit at most": func(p pair) {
 			p.about("the median goal", runSized(p, headroom.Busy, settings, oneP).MedianGoal, limit/4)
 		},

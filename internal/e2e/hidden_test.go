@@ -8,24 +8,30 @@ import (
 	"github.com/presize-dev/presize/internal/e2e/scenario"
 )
 
-// hiddenPointers has each way to hold one, with settings under which presize moves that stack.
-var hiddenPointers = map[gauge.Scenario[scenario.HiddenResult]]string{
-	scenario.HiddenOnStack:      "PRESIZE=",
-	scenario.HiddenBelowLease:   "PRESIZE=pack=0",
-	scenario.HiddenOnHeap:       "PRESIZE=",
-	scenario.HiddenInSend:       "PRESIZE=",
-	scenario.HiddenCompared:     "PRESIZE=",
-	scenario.HiddenByNeighbours: "PRESIZE=",
+// hiddenPointers has each way to hold one while packing moves its stack.
+var hiddenPointers = []gauge.Scenario[scenario.HiddenResult]{
+	scenario.HiddenOnStack, scenario.HiddenFarDown, scenario.HiddenOnHeap,
+	scenario.HiddenInSend, scenario.HiddenCompared, scenario.HiddenByNeighbours,
 }
 
-func TestHiddenPointersStayHarmless(t *testing.T) {
+func TestHiddenPointersAreAsHarmlessAsInStockGo(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
-		p := buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
-		for holding, settings := range hiddenPointers {
-			stock, sized := runBoth(p, holding, settings)
+		p := asUsersGet.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
+		for _, holding := range append(hiddenPointers, scenario.HiddenInLeases, scenario.HiddenBesideLeases) {
+			stock, sized := runBoth(p, holding)
 			p.equal(toolchain+", "+holding.Name+", stock's intact", stock.Intact, 3000)
 			p.equal(toolchain+", "+holding.Name+", intact", sized.Intact, 3000)
+		}
+	}
+}
+
+func TestHiddenPointersStayHarmlessWhenPacked(t *testing.T) {
+	parallelIfShort(t)
+	for _, toolchain := range toolchains() {
+		p := fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
+		for _, holding := range hiddenPointers {
+			p.equal(toolchain+", "+holding.Name+", intact", runSized(p, holding).Intact, 3000)
 		}
 		given := runSized(p, scenario.GivenAway)
 		p.between(toolchain+", placeholders given away", given.Placeholders, 50, 100)
@@ -36,14 +42,14 @@ func TestHiddenPointersStayHarmless(t *testing.T) {
 // Where a stranded pointer lands is chance, so a scenario gets several tries to crash.
 func TestHiddenPointersCrashWithoutTheirFeature(t *testing.T) {
 	parallelIfShort(t)
-	p := buildPair(t, scenarios, []string{"GOFLAGS=-ldflags=-X=runtime.presizeDanglingDisabled=1"})
-	for holding, settings := range hiddenPointers {
+	p := fullest.buildPair(t, scenarios, []string{"GOFLAGS=-ldflags=-X=runtime.presizeDanglingDisabled=1"})
+	for _, holding := range hiddenPointers {
 		if holding == scenario.HiddenInSend {
 			continue // Packing itself leaves such a sender alone.
 		}
 		hasCrashed := false
 		for try := 0; try < 10 && !hasCrashed; try++ {
-			out, _ := Command([]string{settings}, command(p, p.sized, holding)...).CombinedOutput()
+			out, _ := Command(nil, command(p, p.sized, holding)...).CombinedOutput()
 			hasCrashed = strings.Contains(string(out), "goroutine ")
 		}
 		if !hasCrashed {

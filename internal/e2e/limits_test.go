@@ -18,16 +18,6 @@ var noWorseThanStock = behaviourSet{
 		p.between("the heap's goal", sized.GoalAsleep, stock.GoalAsleep*95/100, stock.GoalAsleep*105/100)
 		p.between("bytes after waking", sized.Peak, 0, sized.Limit*103/100)
 	},
-	"what a cut saves is owed, until its goroutine exits": func(p pair) {
-		stock, sized := runBoth(p, scenario.CutUnderLimit)
-		p.between("bytes of stacks", sized.Stacks, 0, stock.Stacks*2/3)
-		p.between("the heap's goal", sized.GoalWaiting, stock.GoalWaiting-2*mib, stock.GoalWaiting+2*mib)
-		p.between("the goal afterwards", sized.GoalAfter, stock.GoalAfter-2*mib, stock.GoalAfter+2*mib)
-	},
-	"what cuts owe by mistake stays within the budget": func(p pair) {
-		stock, sized := runBoth(p, scenario.Misjudged, "GOMAXPROCS=1")
-		p.between("the heap's goal", sized.Goal, stock.Goal-200*mib/20, stock.Goal+2*mib)
-	},
 	"held spans are not released and taken again without end": func(p pair) {
 		for _, settings := range []string{"PRESIZE=", "PRESIZE=budget=0"} {
 			p.equal("goroutines that released memory", runSized(p, scenario.DeepInTurn, settings).Releasing, 0)
@@ -84,7 +74,7 @@ func TestNoWorseThanStock(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(noWorseThanStock)
+			fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(noWorseThanStock)
 		})
 	}
 }
@@ -95,7 +85,7 @@ func TestLeakedGoroutinesArePackedAndProfiled(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs Go 1.27")
 	}
-	p := buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + Toolchains[1], "GOFLAGS=-ldflags=" + packEagerly})
+	p := fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + Toolchains[1], "GOFLAGS=-ldflags=" + packEagerly})
 	r := runSized(p, scenario.Leaks, "GODEBUG=clobberfree=1")
 	p.equal("packed", r.Packed, 1000)
 	p.equal("wrong profiles", r.WrongProfiles, 0)

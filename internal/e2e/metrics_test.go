@@ -56,7 +56,7 @@ func TestMetrics(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(metricsBehaviours)
+			fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(metricsBehaviours)
 		})
 	}
 }

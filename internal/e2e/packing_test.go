@@ -76,13 +76,13 @@ func TestPacking(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(packingBehaviours)
+			fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(packingBehaviours)
 		})
 	}
 }
 
 func TestSparseStacksDoNotPileUp(t *testing.T) {
-	p := buildPair(t, scenarios, []string{"GOFLAGS=-ldflags=" + packEagerly})
+	p := fullest.buildPair(t, scenarios, []string{"GOFLAGS=-ldflags=" + packEagerly})
 	stock, sized := runBoth(p, scenario.Churn)
 	p.between("bytes each", sized.BytesEach, 0, stock.BytesEach/4)
 	p.between("bytes left", sized.BytesLeft, 0, stock.BytesLeft+cacheNoise)

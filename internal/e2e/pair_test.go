@@ -55,16 +55,44 @@ type pair struct {
 // A behaviourSet is checks of a pair, by what each shows.
 type behaviourSet map[string]func(pair)
 
-func buildPair(t *testing.T, program string, env []string, emulator ...string) pair {
+// A variant is a way to build with presize. Each compiles the standard library again, so tests share a few.
+type variant struct {
+	set     string
+	isHarsh bool // it has the checks, clock and counters for tests
+}
+
+var (
+	// asUsersGet is the default patch, and checked is the same with its checks of itself.
+	asUsersGet, checked = variant{}, variant{isHarsh: true}
+
+	// fullest has every feature, and turns on those that need no more than a switch.
+	fullest = variant{Fullest + ",pack=1,trim=1,maps=1", true}
+)
+
+// run runs presize with a verb of go's, and returns what it printed.
+func (v variant) run(t *testing.T, env []string, args ...string) string {
+	t.Helper()
+	return Output(t, v.addTo(env), append([]string{Presize(), "-set=" + v.set}, args...)...)
+}
+
+// addTo returns a build's variables, with any that the variant needs.
+func (v variant) addTo(env []string) []string {
+	if v.isHarsh {
+		return append(slices.Clip(env), WithHarshMode)
+	}
+	return env
+}
+
+func (v variant) buildPair(t *testing.T, program string, env []string, emulator ...string) pair {
 	dir := t.TempDir()
 	p := pair{t, emulator, filepath.Join(dir, "stock.exe"), filepath.Join(dir, "sized.exe")}
 	Output(t, env, "go", "build", "-o", p.stock, program)
-	Output(t, env, Presize(), "build", "-o", p.sized, program)
+	v.run(t, env, "build", "-o", p.sized, program)
 	return p
 }
 
 // buildInCgroup builds a pair whose presize binary finds a memory limit in fixture files.
-func buildInCgroup(t *testing.T, program string, limit int) pair {
+func (v variant) buildInCgroup(t *testing.T, program string, limit int) pair {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs Linux")
 	}
@@ -78,7 +106,7 @@ func buildInCgroup(t *testing.T, program string, limit int) pair {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return buildPair(t, program, []string{"GOFLAGS=-ldflags=-X=runtime.presizeFixtureRoot=" + root})
+	return v.buildPair(t, program, []string{"GOFLAGS=-ldflags=-X=runtime.presizeFixtureRoot=" + root})
 }
 
 func (p pair) check(sets ...behaviourSet) {

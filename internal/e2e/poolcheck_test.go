@@ -116,7 +116,8 @@ func TestPoolcheck(t *testing.T) {
 		t.Run(toolchain, func(t *testing.T) {
 			env := []string{"GOTOOLCHAIN=" + toolchain}
 			binary := filepath.Join(t.TempDir(), "pools")
-			Output(t, env, Presize(), "-set", "poolcheck=1", "build", "-race", "-o", binary, poolsProgram)
+			checking := variant{Fullest + ",poolcheck=1", true}
+			checking.run(t, env, "build", "-race", "-o", binary, poolsProgram)
 			for name, check := range poolcheckBehaviours {
 				t.Run(name, func(t *testing.T) { check(poolUser{t, binary}) })
 			}
@@ -124,8 +125,7 @@ func TestPoolcheck(t *testing.T) {
 			if *whole {
 				packages = append(packages, "log/slog", "encoding/json", "regexp", "net/http")
 			}
-			goTest := []string{Presize(), "-set", "poolcheck=1", "test", "-race", "-short", "-vet=off"}
-			Output(t, env, append(goTest, packages...)...)
+			checking.run(t, env, append([]string{"test", "-race", "-short", "-vet=off"}, packages...)...)
 		})
 	}
 }
@@ -143,7 +143,7 @@ func TestPoolcheckNeverPassesWithoutTheDetector(t *testing.T) {
 		}
 	}
 
-	Output(t, nil, Presize(), "build", "-o", binary, poolsProgram)
+	Output(t, nil, Presize(), "-set", "poolcheck=0", "build", "-o", binary, poolsProgram)
 	for _, argv := range [][]string{{binary, "read"}, {Presize(), "test", "-vet=off", "unicode/utf16"}} {
 		if out := Output(t, []string{"PRESIZE=poolcheck=1"}, argv...); strings.Count(out, needsRace) != 1 {
 			t.Errorf("%v should warn once, and printed:\n%s", argv, out)

@@ -29,7 +29,7 @@ type shapes struct {
 
 func buildShapes(t *testing.T, env ...string) shapes {
 	s := shapes{t, filepath.Join(t.TempDir(), "shapes")}
-	Output(t, env, Presize(), "build", "-o", s.binary, "./shapes")
+	fullest.run(t, env, "build", "-o", s.binary, "./shapes")
 	return s
 }
 
@@ -364,7 +364,7 @@ func TestRecording(t *testing.T) {
 func TestSkipsAreReported(t *testing.T) {
 	parallelIfShort(t)
 	s := shapes{t, filepath.Join(t.TempDir(), "containers")}
-	Output(t, nil, Presize(), "build", "-o", s.binary, containerScenarios)
+	fullest.run(t, nil, "build", "-o", s.binary, containerScenarios)
 	dir := s.record("allocations", "slices=1")
 	stock, sized := s.report(s.record("allocations", "off")), s.report(dir)
 	const in = "github.com/presize-dev/presize/internal/e2e/containers."

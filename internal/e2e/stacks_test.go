@@ -26,11 +26,12 @@ func (p pair) bursts(s gauge.Scenario[scenario.BurstsResult]) {
 	p.between("moves", sized.Moves, 0, stock.Moves/500)
 }
 
-// flood also checks that a good part of the budget was spent, or the bound would prove nothing.
+// flood shows that idle leases take an eighth of the budget, and little more. The Ps each keep back a little
+// of their count, and cache some free stacks.
 func (p pair) flood(budget int, env ...string) {
 	stock, sized := runBoth(p, scenario.Flood, env...)
-	p.between("peak", sized.Peak, stock.Peak+budget/8, stock.Peak+budget+cacheNoise)
-	p.between("bytes at the end", sized.Final, 0, stock.Final*102/100)
+	p.between("peak", sized.Peak, stock.Peak+budget/10, stock.Peak+budget/2+cacheNoise)
+	p.between("bytes leased at the end", sized.Leased, budget/10, budget/4)
 	p.between("moves at another site", sized.Moves, 0, 9)
 }
 
@@ -56,11 +57,11 @@ var movers = behaviourSet{
 		p.equal("most moves", sized.MostMoves, 1)
 		p.about("bytes each", sized.BytesEach, stock.BytesEach)
 	},
-	"busy workers keep their stacks and idle ones don't": func(p pair) {
+	"workers shrink as in stock Go, and regrow in one move": func(p pair) {
 		stock, sized := runBoth(p, scenario.Workers)
 		// Each of 2,000 jobs follows one or two halvings.
-		p.between("stock's moves", stock.Moves, 2000, 6000)
-		p.between("moves", sized.Moves, 0, movesWhileLearning)
+		p.between("stock's moves", stock.Moves, 3000, 6000)
+		p.equal("moves", sized.Moves, 2000)
 		p.between("idle bytes", sized.IdleBytes, 0, stock.IdleBytes+mib/2)
 	},
 }
@@ -91,10 +92,26 @@ var behaviours = behaviourSet{
 	"a given budget outranks that default": func(p pair) {
 		p.flood(48*mib, "GOMEMLIMIT=400MiB", "PRESIZE=budget=48m")
 	},
-	"stacks in use leave the budget": func(p pair) {
+	"leases in use can fill the budget, and take no more than stock's stacks": func(p pair) {
 		stock, sized := runBoth(p, scenario.DeepCrowd)
-		p.between("moves", sized.Moves, 0, 30)
+		p.between("goroutines that never moved", sized.Unmoved, 1000, 64*mib/(64*kib))
 		p.between("peak", sized.Peak, 0, stock.Peak*102/100)
+	},
+	"goroutines that stay leave most of the budget to others": func(p pair) {
+		// Those of the last two collections don't count as idle yet.
+		p.between("bytes leased", runSized(p, scenario.Lingering).Leased, 8*mib, 8*mib+60*64*kib)
+	},
+	"the pool keeps free memory for the next burst, unless it is asked for": func(p pair) {
+		r := runSized(p, scenario.Released)
+		p.between("bytes kept", r.Kept, 500*64*kib, 64*mib)
+		p.between("bytes once freed", r.Freed, 0, runStock(p, scenario.Released).Freed+cacheNoise)
+	},
+	"the budget follows ulimit": func(p pair) {
+		if runtime.GOOS != "linux" {
+			p.Skip("needs Linux")
+		}
+		p.emulator = []string{"sh", "-c", `ulimit -d 409600 && exec "$0" "$@"`}
+		p.equal("the budget", runSized(p, scenario.MetricsWhenBusy).BudgetLimit, 20*mib)
 	},
 	"a collection drains the caches": pair.drain,
 	"off and stacks=0 are stock Go": func(p pair) {
@@ -118,9 +135,9 @@ var behaviours = behaviourSet{
 		// Each of 1,000 goroutines doubles twice, from 16 KiB to 64.
 		p.equal("moves", sized.Moves, 2000)
 	},
-	"nothing starts above SetMaxStack": func(p pair) {
+	"a stack overflows where it would in stock Go": func(p pair) {
 		for _, set := range []string{"PRESIZE=", "PRESIZE=minstack=64k"} {
-			p.between("bytes each", runSized(p, scenario.Limit, set).BytesEach, 8*kib, 20*kib)
+			p.between("moves within the limit", runSized(p, scenario.Limit, set).Moves, 0, 10)
 			out, err := Command([]string{set}, command(p, p.sized, scenario.Overflow)...).CombinedOutput()
 			if err == nil || !strings.Contains(string(out), "stack overflow") {
 				p.Errorf("with %s, no overflow: %v\n%s", set, err, out)
@@ -133,7 +150,7 @@ func TestStacks(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(behaviours, throughWrappers, movers)
+			asUsersGet.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(behaviours, throughWrappers, movers)
 		})
 	}
 }
@@ -142,7 +159,7 @@ func TestStacksOnARM64(t *testing.T) {
 	if testing.Short() || runtime.GOOS != "linux" || !Has("qemu-aarch64") {
 		t.Skip("needs Linux and qemu-user, and is slow")
 	}
-	buildPair(t, scenarios, []string{"GOARCH=arm64"}, "qemu-aarch64").check(movers, behaviourSet{
+	asUsersGet.buildPair(t, scenarios, []string{"GOARCH=arm64"}, "qemu-aarch64").check(movers, unenlarged, noCalls, behaviourSet{
 		"both through wrappers around it": throughWrappers["both through wrappers around it"],
 	})
 }
@@ -151,7 +168,8 @@ func TestStacksOn386(t *testing.T) {
 	if testing.Short() || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("needs linux/amd64, and is slow")
 	}
-	buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviours, movers, behaviourSet{
+	asUsersGet.buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviours, movers, unenlarged)
+	fullest.buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviourSet{
 		"large held spans take at most 256 MiB of addresses": func(p pair) {
 			stock, sized := runBoth(p, scenario.SizesInTurn)
 			p.between("bytes of addresses", sized.Addresses, 64*mib, stock.Addresses+256*mib)
@@ -169,11 +187,21 @@ func TestStacksOn386(t *testing.T) {
 	})
 }
 
+func TestThePoolGivesBackWhatIsNotNeeded(t *testing.T) {
+	if testing.Short() {
+		t.Skip("waits for the real clock")
+	}
+	t.Parallel()
+	p := asUsersGet.buildPair(t, scenarios, nil)
+	want := runStock(p, scenario.Released).Freed
+	p.between("bytes", runSized(p, scenario.Released.With("-wait")).Freed, 0, want+cacheNoise)
+}
+
 func TestTheBudgetFollowsTheCgroup(t *testing.T) {
 	if testing.Short() {
 		t.Skip("is slow")
 	}
-	p := buildInCgroup(t, scenarios, 160*mib)
+	p := asUsersGet.buildInCgroup(t, scenarios, 160*mib)
 	p.flood(8 * mib)
 	p.flood(8*mib, "GOMEMLIMIT=400MiB")
 }
@@ -185,7 +213,7 @@ func TestStacksStayWithinTheBudget(t *testing.T) {
 		t.Skip("is slow")
 	}
 	for i, toolchain := range Toolchains {
-		p := buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
+		p := asUsersGet.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
 		for seed := range 3 {
 			mix := scenario.Mix.With(fmt.Sprint("-seed ", 10*i+seed))
 			// On two Ps, stock Go's own stacks lie differently in their spans from run to run.
@@ -205,9 +233,9 @@ func TestStacksStayWithinTheBudget(t *testing.T) {
 
 func TestAStableSiteWritesNoSharedWord(t *testing.T) {
 	p := pair{T: t, sized: filepath.Join(t.TempDir(), "sized.exe")}
-	Output(t, nil, Presize(), "build", "-o", p.sized, scenarios)
-	// Half of the budget is 1,024 of its stacks, and all of it is 2,048.
-	for _, inFlight := range []string{"100", "1000", "1030", "2000", "10000"} {
+	asUsersGet.run(t, nil, "build", "-o", p.sized, scenarios)
+	// The budget is 2,048 of its stacks.
+	for _, inFlight := range []string{"100", "1000", "2000"} {
 		r := runSized(p, scenario.SharedWrites.With("-inflight "+inFlight))
 		p.between("writes", r.Writes, 0, r.Goroutines/200)
 		p.equal("moves", r.Moves, 0)

@@ -22,7 +22,8 @@ func TestStress(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			runStress(t, []string{"GOTOOLCHAIN=" + toolchain}, "-race=false", 100)
+			checked.stress(t, []string{"GOTOOLCHAIN=" + toolchain}, "-race=false", 50)
+			fullest.stress(t, []string{"GOTOOLCHAIN=" + toolchain}, "-race=false", 50)
 		})
 	}
 }
@@ -32,7 +33,7 @@ func TestStressUnderRace(t *testing.T) {
 		t.Skip("is slow")
 	}
 	for _, toolchain := range Toolchains {
-		t.Run(toolchain, func(t *testing.T) { runStress(t, []string{"GOTOOLCHAIN=" + toolchain}, "-race", 25) })
+		t.Run(toolchain, func(t *testing.T) { fullest.stress(t, []string{"GOTOOLCHAIN=" + toolchain}, "-race", 25) })
 	}
 }
 
@@ -40,18 +41,20 @@ func TestStressOnOtherArchitectures(t *testing.T) {
 	if testing.Short() || runtime.GOOS != "linux" || runtime.GOARCH != "amd64" || !Has("qemu-aarch64") {
 		t.Skip("needs linux/amd64 and qemu-user, and is slow")
 	}
-	t.Run("386", func(t *testing.T) { runStress(t, []string{"GOARCH=386"}, "-race=false", 50) })
-	t.Run("arm64", func(t *testing.T) { runStress(t, []string{"GOARCH=arm64"}, "-race=false", 10, "qemu-aarch64") })
+	t.Run("386", func(t *testing.T) { fullest.stress(t, []string{"GOARCH=386"}, "-race=false", 50) })
+	t.Run("arm64", func(t *testing.T) { fullest.stress(t, []string{"GOARCH=arm64"}, "-race=false", 10, "qemu-aarch64") })
 }
 
-func runStress(t *testing.T, buildEnv []string, raceFlag string, rounds int, emulator ...string) {
+func (v variant) stress(t *testing.T, buildEnv []string, raceFlag string, rounds int, emulator ...string) {
 	if testing.Short() {
 		rounds /= 5
 	}
 	binary := filepath.Join(t.TempDir(), "stress")
-	Output(t, buildEnv,
-		Presize(), "build", raceFlag, "-ldflags=-checklinkname=0 "+packEagerly, "-o", binary, "./stress")
+	v.run(t, buildEnv, "build", raceFlag, "-ldflags="+packEagerly, "-o", binary, "./stress")
 	for seed, env := range stressEnvironments {
+		if v.set == "" && strings.Contains(env[0], "record") {
+			continue
+		}
 		args := []string{binary, "-seed", strconv.Itoa(seed), "-rounds", strconv.Itoa(rounds)}
 		out := Output(t, env, append(emulator, args...)...)
 		leased, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(out, "most leased:")))

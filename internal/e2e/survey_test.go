@@ -14,12 +14,9 @@ var surveyBehaviours = behaviourSet{
 		p.between("bytes each asleep", sized.Asleep, 0, stock.Asleep/4)
 		p.between("bytes of stacks once woken", sized.Woken, 0, stock.Woken+2*mib)
 	},
-	"a lease is cut before it is packed": func(p pair) {
+	"a sleeper wakes on stock Go's size, and not on its lease": func(p pair) {
 		stock, sized := runBoth(p, scenario.LeasesSurveyed, "PRESIZE=budget=8m")
 		p.between("bytes of stacks once woken", sized.Woken, 0, stock.Woken+8*mib)
-	},
-	"one that is too deep to be packed gives up its lease": func(p pair) {
-		p.between("bytes each", runSized(p, scenario.TooDeep).BytesEach, 16*kib, 32*kib)
 	},
 	"the memory limit holds when they all wake": func(p pair) {
 		r := runSized(p, scenario.WakeUnderLimit.With("-survey"))
@@ -67,7 +64,7 @@ func TestSurveys(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(surveyBehaviours)
+			fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(surveyBehaviours)
 		})
 	}
 }
@@ -77,7 +74,7 @@ func TestAQuietProgramIsPackedWithoutBeingAsked(t *testing.T) {
 		t.Skip("waits for the real clock")
 	}
 	t.Parallel()
-	r := runSized(buildPair(t, scenarios, nil), scenario.Quiet)
+	r := runSized(fullest.buildPair(t, scenarios, nil), scenario.Quiet)
 	if r.OfFew != 0 || r.OfMany < 10005 || r.Collections != 0 {
 		t.Errorf("got %+v, want none of a few packed, all of many, and no collection", r)
 	}

@@ -38,8 +38,7 @@ func TestEveryNamedTargetBuilds(t *testing.T) {
 			t.Run(toolchain+"/"+target, func(t *testing.T) {
 				t.Parallel()
 				goos, goarch, _ := strings.Cut(target, "/")
-				Output(t, []string{"GOTOOLCHAIN=" + toolchain, "GOOS=" + goos, "GOARCH=" + goarch},
-					Presize(), "build", "-o", filepath.Join(t.TempDir(), "bare"), "./testdata/walks.go")
+				fullest.run(t, []string{"GOTOOLCHAIN=" + toolchain, "GOOS=" + goos, "GOARCH=" + goarch}, "build", "-o", filepath.Join(t.TempDir(), "bare"), "./testdata/walks.go")
 			})
 		}
 	}
@@ -51,7 +50,7 @@ func TestAFrameWalkSurvivesWithoutInlining(t *testing.T) {
 		t.Skip("compiles the runtime again")
 	}
 	binary := filepath.Join(t.TempDir(), "walks")
-	Output(t, nil, Presize(), "build", "-gcflags=all=-N -l", "-o", binary, "./testdata/walks.go")
+	fullest.run(t, nil, "build", "-gcflags=all=-N -l", "-o", binary, "./testdata/walks.go")
 	for _, settings := range []string{"PRESIZE=slices=1", "PRESIZE=record=1"} {
 		if out := Output(t, []string{settings, "GODEBUG=efence=1"}, binary); out != "400\n" {
 			t.Errorf("with %s it printed %q", settings, out)
@@ -64,7 +63,7 @@ func TestAGoroutineStaysInItsSizeClass(t *testing.T) {
 		t.Skip("on 32 bits, stock Go's g fills its size class")
 	}
 	for _, toolchain := range toolchains() {
-		stock, sized := runBoth(buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}), scenario.GSize)
+		stock, sized := runBoth(fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}), scenario.GSize)
 		if stock.Bytes < 400 || sized.Bytes != stock.Bytes {
 			t.Errorf("%s: a g takes %d bytes, and stock Go's takes %d", toolchain, sized.Bytes, stock.Bytes)
 		}

@@ -77,7 +77,7 @@ func TestTrim(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(trimBehaviours)
+			fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(trimBehaviours)
 		})
 	}
 }
@@ -86,7 +86,7 @@ func TestNoMapShrinksIfTheHeapsGoalIsPastTheCgroup(t *testing.T) {
 	if testing.Short() {
 		t.Skip("is slow")
 	}
-	p := buildInCgroup(t, scenarios, 160*mib)
+	p := fullest.buildInCgroup(t, scenarios, 160*mib)
 	p.between("bytes with room", runSized(p, scenario.DrainedOnce).Shrunk, mib, 16*mib)
 	p.equal("bytes with none", runSized(p, scenario.DrainedOnce, "GOGC=10000").Shrunk, 0)
 }

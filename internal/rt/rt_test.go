@@ -19,6 +19,8 @@ const (
 	featurePath  = internalPath + "rt/"
 )
 
+var everything = Variant{Parts: Fullest.Parts, Harsh: true}
+
 // forEachFile visits the files that a feature adds, as they are before they are bundled.
 func forEachFile(t *testing.T, feature patch.Feature, visit func(patch.File, *ast.File)) {
 	for _, target := range feature.Targets {
@@ -58,17 +60,25 @@ func entryPoints(t *testing.T) (names []string) {
 }
 
 func TestFeaturesImportOnlyWhatIsListed(t *testing.T) {
-	allowed := []string{
-		featurePath + "core", featurePath + "core/settings", featurePath + "observe", featurePath + "sys",
+	forAll := []string{
+		featurePath + "core", featurePath + "core/settings", featurePath + "metrics", featurePath + "sys",
+	}
+	forOptional := []string{
+		featurePath + "waiters", featurePath + "background", featurePath + "observe",
 		internalPath + "recording", internalPath + "recording/layout",
 	}
 	// These are all the calls from one feature to another, and the package comment lists them too.
 	calls := map[string][]string{
-		"survey": {"packing", "buffers", "dangling"}, "packing": {"stacks", "dangling"},
-		"trim": {"containers", "dangling"}, "buffers": {"buffers/notes"},
+		"survey": {"packing", "buffers", "dangling", "stacks"}, "packing": {"stacks", "dangling"},
+		"trim": {"containers", "dangling", "stacks"}, "observe": {"stacks"}, "buffers": {"buffers/notes"},
 	}
+	defaults := Variant{}.Features("linux")
 	entries := entryPoints(t)
-	for _, feature := range Features("linux") {
+	for _, feature := range everything.Features("linux") {
+		allowed := forAll
+		if !slices.ContainsFunc(defaults, func(f patch.Feature) bool { return f.Name == feature.Name }) {
+			allowed = slices.Concat(forAll, forOptional)
+		}
 		forEachFile(t, feature, func(file patch.File, syntax *ast.File) {
 			for _, spec := range syntax.Imports {
 				imported, _ := strconv.Unquote(spec.Path.Value)
@@ -95,7 +105,7 @@ func TestFeaturesImportOnlyWhatIsListed(t *testing.T) {
 
 // An edit or a linkname could reach another feature without importing it.
 func TestFeaturesDoNotNameEachOther(t *testing.T) {
-	features := Features("linux")
+	features := everything.Features("linux")
 	for _, feature := range features {
 		var text strings.Builder
 		forEachFile(t, feature, func(file patch.File, _ *ast.File) { text.Write(file.Source) })
@@ -109,7 +119,8 @@ func TestFeaturesDoNotNameEachOther(t *testing.T) {
 		}
 		for _, other := range features {
 			name := regexp.MustCompile(`(?i)presize` + other.Name + `\w*`).FindString(text.String())
-			if other.Name != feature.Name && name != "" {
+			// A survey wakes sysmon from inside Go's park_m.
+			if other.Name != feature.Name && name != "" && name != "presizeBackgroundWakeSysmon" {
 				t.Errorf("%s names %s", feature.Name, name)
 			}
 		}
@@ -117,8 +128,8 @@ func TestFeaturesDoNotNameEachOther(t *testing.T) {
 }
 
 func TestEveryCheckSaysWhatItProtects(t *testing.T) {
-	for _, importPath := range Packages() {
-		for _, p := range patchesFor(Features("linux"), importPath) {
+	for _, importPath := range everything.Packages() {
+		for _, p := range patchesFor(everything.Features("linux"), importPath) {
 			for _, s := range p.Structs {
 				if s.Protects == "" {
 					t.Errorf("the check of struct %s doesn't", s.Name)
@@ -142,7 +153,7 @@ func TestEveryCheckSaysWhatItProtects(t *testing.T) {
 
 // What is not in the patch is not in the compiler's cache key.
 func TestTheRulesOfAReportAreNotInThePatch(t *testing.T) {
-	for _, feature := range Features("linux") {
+	for _, feature := range everything.Features("linux") {
 		forEachFile(t, feature, func(file patch.File, _ *ast.File) {
 			if strings.Contains(string(file.Source), "golang.org/x/sync/errgroup") {
 				t.Errorf("%s has a rule of blame", file.Name)

@@ -9,7 +9,7 @@ import (
 // testClock is the time that presize's policies see, once it is not zero. In stock Go it is
 // only a variable.
 //
-//go:linkname testClock runtime.presizeTestClock
+//go:linkname testClock runtime.presizeBackgroundTestClock
 var testClock atomic.Int64
 
 // StopClock makes time stand still for presize's policies, so that a busy machine can't

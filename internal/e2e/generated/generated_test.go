@@ -35,6 +35,26 @@ type mode struct {
 	programsInProcess int
 }
 
+// A patch is a variant of presize's, which is built with the harsh mode.
+type patch struct {
+	name, set string
+	env       []string
+	acts      []string // the counts that show its features at work
+}
+
+var (
+	defaultPatch = &patch{
+		name: "default", env: []string{"GOGC=25"},
+		acts: []string{"batches", "/presize/stacks/sized:goroutines", "/presize/stacks/avoided:copies"},
+	}
+	fullestPatch = &patch{
+		name: "fullest", set: e2e.Fullest, env: e2e.HarshEnv,
+		acts: append([]string{unpacked, "/presize/containers/skipped:growths"}, defaultPatch.acts...),
+	}
+)
+
+const unpacked = "/presize/stacks/unpacked:goroutines"
+
 var (
 	// Stock Go gets HarshEnv too, to show that the programs survive many collections.
 	stockMode = mode{[]string{"GODEBUG=", "GOMAXPROCS=1"}, programsInCrowd}
@@ -65,9 +85,13 @@ func TestProgramsAgree(t *testing.T) {
 		t.Run(fmt.Sprintf("%s from seed %d", toolchain, seeds[0]), func(t *testing.T) {
 			t.Parallel()
 			m := newModule(t, toolchain, seeds)
-			stock, harsh := m.build("stock", "go", ""), m.build("harsh", e2e.Presize(), e2e.HarshFlag)
+			stock := m.build("stock", "", "go")
+			patched := map[*patch]string{}
+			for _, p := range []*patch{defaultPatch, fullestPatch} {
+				patched[p] = m.build(p.name, e2e.HarshFlag, e2e.Presize(), "-set="+p.set)
+			}
 			for crowd := range slices.Chunk(seeds, programsInCrowd) {
-				if err := compare(stock, harsh, crowd); err != nil {
+				if err := compare(stock, patched, crowd); err != nil {
 					t.Errorf("%v\nTo run these again, and keep their source and binaries:\n\t"+
 						"go test ./internal/e2e/generated -run Agree -seed %d -programs %d -artifacts -v",
 						err, crowd[0], len(crowd))
@@ -77,22 +101,24 @@ func TestProgramsAgree(t *testing.T) {
 	}
 }
 
-func compare(stock, harsh string, seeds []int) error {
-	want, _, err := stockMode.run(stock, seeds)
+func compare(stock string, patched map[*patch]string, seeds []int) error {
+	want, _, err := stockMode.run(stock, e2e.HarshEnv, seeds)
 	if err != nil {
 		return err
 	}
-	for _, m := range []mode{aloneMode, checkedMode} {
-		got, counts, err := m.run(harsh, seeds)
-		if err == nil {
-			err = firstDifference(got, want)
-		}
-		// A few programs may have no map, or wait only on deep stacks.
-		if err == nil && len(seeds) == programsInCrowd {
-			err = checkFeaturesActed(counts)
-		}
-		if err != nil {
-			return fmt.Errorf("with %v: %w", m.env, err)
+	for p, binary := range patched {
+		for _, m := range []mode{aloneMode, checkedMode} {
+			got, counts, err := m.run(binary, p.env, seeds)
+			if err == nil {
+				err = firstDifference(got, want)
+			}
+			// A few programs may have no map, or wait only on deep stacks.
+			if err == nil && len(seeds) == programsInCrowd {
+				err = p.checkFeaturesActed(counts)
+			}
+			if err != nil {
+				return fmt.Errorf("with the %s patch and %v: %w", p.name, m.env, err)
+			}
 		}
 	}
 	return nil
@@ -113,18 +139,15 @@ func firstDifference(got, want string) error {
 	return nil
 }
 
-func checkFeaturesActed(counts map[string]int) error {
-	for _, name := range []string{
-		"waits", "objects", "batches",
-		"/presize/stacks/sized:goroutines", "/presize/stacks/avoided:copies", "/presize/containers/skipped:growths",
-	} {
+func (p *patch) checkFeaturesActed(counts map[string]int) error {
+	for _, name := range append([]string{"waits", "objects"}, p.acts...) {
 		if counts[name] == 0 {
 			return fmt.Errorf("%s is 0", name)
 		}
 	}
 	// A collection finds every wait, and most are on stacks that are shallow enough to pack.
-	if unpacked := counts["/presize/stacks/unpacked:goroutines"]; unpacked < counts["waits"]/2 {
-		return fmt.Errorf("only %d goroutines were unpacked, in %d waits", unpacked, counts["waits"])
+	if p == fullestPatch && counts[unpacked] < counts["waits"]/2 {
+		return fmt.Errorf("only %d goroutines were unpacked, in %d waits", counts[unpacked], counts["waits"])
 	}
 	return nil
 }
@@ -134,10 +157,10 @@ func TestProgramsFindTheCrashWithoutItsFix(t *testing.T) {
 	crash := regexp.MustCompile(`found bad pointer in Go heap|found pointer to free object`)
 	seeds := seedsFrom(1, 20)
 	broken := newModule(t, e2e.Toolchains[0], seeds).
-		build("broken", e2e.Presize(), e2e.HarshFlag+" -X=runtime.presizeDanglingDisabled=1")
+		build("broken", e2e.HarshFlag+" -X=runtime.presizeDanglingDisabled=1", e2e.Presize(), "-set="+e2e.Fullest)
 	crashes := 0
 	for _, seed := range seeds {
-		if _, _, err := aloneMode.run(broken, []int{seed}); err != nil && crash.MatchString(err.Error()) {
+		if _, _, err := aloneMode.run(broken, e2e.HarshEnv, []int{seed}); err != nil && crash.MatchString(err.Error()) {
 			crashes++
 		}
 	}
@@ -184,10 +207,11 @@ func newModule(t *testing.T, toolchain string, seeds []int) module {
 }
 
 // build leaves out what only a debugger reads, to save time.
-func (m module) build(name, tool, linkerFlags string) (binary string) {
+func (m module) build(name, linkerFlags string, tool ...string) (binary string) {
 	binary = filepath.Join(m.dir, name+".exe")
-	e2e.Output(m.t, []string{"GOTOOLCHAIN=" + m.toolchain, "GOWORK=off", "GOGC=400"}, tool, "build", "-C", m.dir,
-		"-buildvcs=false", "-gcflags=-dwarf=false", "-ldflags=-w "+linkerFlags, "-o", binary, ".")
+	env := []string{"GOTOOLCHAIN=" + m.toolchain, "GOWORK=off", "GOGC=400", e2e.WithHarshMode}
+	e2e.Output(m.t, env, append(tool, "build", "-C", m.dir,
+		"-buildvcs=false", "-gcflags=-dwarf=false", "-ldflags=-w "+linkerFlags, "-o", binary, ".")...)
 	return binary
 }
 
@@ -195,8 +219,8 @@ func (m module) build(name, tool, linkerFlags string) (binary string) {
 var memoryDump = regexp.MustCompile(`(?m)^(0x| \*\(|[0-9a-f]{8,}:).*\n`)
 
 // run returns what the programs printed, and the sums of their counts.
-func (m mode) run(binary string, seeds []int) (printed string, totals map[string]int, err error) {
-	env := slices.Concat(e2e.HarshEnv, m.env)
+func (m mode) run(binary string, env []string, seeds []int) (printed string, totals map[string]int, err error) {
+	env = slices.Concat(env, m.env)
 	totals = map[string]int{}
 	var stdout strings.Builder
 	for together := range slices.Chunk(seeds, m.programsInProcess) {

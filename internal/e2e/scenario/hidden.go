@@ -93,8 +93,8 @@ var HiddenOnStack = holdBuilders("hidden-stack", func(id int, wait func()) bool 
 	return isLabel(&label, id)
 })
 
-// HiddenBelowLease has its dead frame below what a lease is cut back to.
-var HiddenBelowLease = holdBuilders("hidden-lease", func(id int, wait func()) bool {
+// HiddenFarDown has its dead frame below a stack of the smallest size.
+var HiddenFarDown = holdBuilders("hidden-far", func(id int, wait func()) bool {
 	label := describe(id, 1)
 	wait()
 	wait()
@@ -179,10 +179,39 @@ var HiddenByNeighbours = gauge.Define("hidden-neighbours", func() (r HiddenResul
 	return r
 })
 
-// HiddenWhenCrowded is like that, once a 32-bit target holds all the large spans that it will. Its
-// goroutines learn a size, so each leaves its Builder from a span that has no such neighbours.
-var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() (r HiddenResult) {
+// HiddenBesideLeases is like that, but the neighbours are from a site that has learnt a large size.
+var HiddenBesideLeases = gauge.Define("hidden-beside", func() (r HiddenResult) {
+	debug.SetGCPercent(-1)
+	neighbours, c := newSource(), newCrowd()
+	neighbours.dive(100, 2)
+	labels, start := make([]strings.Builder, 3000), make(chan struct{})
+	for id := range labels {
+		if id%3 == 0 {
+			c.add(1, neighbours.start)
+		}
+		go func() { <-start; labels[id] = join(strconv.AppendInt(nil, int64(id), 10)) }()
+	}
+	close(start)
+	collectAmongGarbage()
+	for id := range labels {
+		if isLabel(&labels[id], id) {
+			r.Intact++
+		}
+	}
+	return r
+})
+
+// HiddenInLeases has the Builders left by goroutines that learn a size, and so have no neighbours.
+var HiddenInLeases = gauge.Define("hidden-leases", hiddenInLeases)
+
+// HiddenWhenCrowded is like that, once a 32-bit target holds all the large spans that it will.
+var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() HiddenResult {
 	sizesInTurn()
+	return hiddenInLeases()
+})
+
+func hiddenInLeases() (r HiddenResult) {
+	debug.SetGCPercent(-1)
 	labels := make([]strings.Builder, 3000)
 	for wave := range slices.Chunk(labels, 1000) {
 		gate := make(chan struct{})
@@ -206,7 +235,7 @@ var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() (r HiddenResult) {
 		}
 	}
 	return r
-})
+}
 
 // HiddenInLargeStacks has 200 goroutines store their Builders on the heap, and sleep on stacks of 2 MiB.
 // That is more than can be held on 32 bits.

@@ -64,7 +64,7 @@ var WakeUnderLimit = gauge.Define("wakelimit", func() (r struct{ Limit, GoalAwak
 
 // othersWaitsSeen is presize's count of the sudogs of other goroutines that a move has looked at.
 //
-//go:linkname othersWaitsSeen runtime.presizeOthersWaitsSeen
+//go:linkname othersWaitsSeen runtime.presizeWaitersOthersWaitsSeen
 var othersWaitsSeen atomic.Int64
 
 var queueOn = flag.String("on", "mutex", "for queue: mutex, rwmutex or waitgroup")
@@ -189,61 +189,6 @@ var StacksThenHeap = gauge.Define("stacksthenheap", func() (r struct{ Stacks, He
 	gauge.Collect(1)
 	debug.FreeOSMemory()
 	r.Freed = gauge.MappedBytes()
-	return r
-})
-
-// waitMidway waits with over a quarter of a stack of 64 KiB in use, so stock Go never shrinks it.
-func waitMidway(wait func()) {
-	gauge.Descend(17, func() {
-		gauge.Descend(30, nil)
-		wait()
-	})
-}
-
-// CutUnderLimit gives the heap's goal under a memory limit, while 600 such goroutines wait and after
-// they have exited.
-var CutUnderLimit = gauge.Define("cutlimit", func() (r struct{ Stacks, GoalWaiting, GoalAfter int }) {
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(2000 << 20)
-	gate := make(chan struct{})
-	for i := range 700 {
-		go waitMidway(func() {
-			// The first teach the site its size.
-			if i >= 100 {
-				<-gate
-			}
-		})
-		gauge.AwaitOthers()
-	}
-	gauge.Collect(4)
-	r.Stacks, r.GoalWaiting = gauge.StackBytes(), heapGoal()
-	close(gate)
-	gauge.AwaitOthers()
-	gauge.Collect(2)
-	r.GoalAfter = heapGoal()
-	return r
-})
-
-// Misjudged has a site whose long-lived goroutines need half the stack that the others do, so what
-// their cuts owe is a wrong guess. It gives the heap's goal under a memory limit.
-var Misjudged = gauge.Define("misjudged", func() (r struct{ Goal int }) {
-	debug.SetGCPercent(-1)
-	debug.SetMemoryLimit(200 << 20)
-	for i := range 20_000 {
-		go func() {
-			if i%10 == 9 {
-				gauge.Descend(17, func() { select {} })
-			}
-			gauge.Descend(40, nil)
-		}()
-		runtime.Gosched()
-		if i%500 == 0 {
-			gauge.Collect(1)
-		}
-	}
-	gauge.AwaitOthers()
-	gauge.Collect(3)
-	r.Goal = heapGoal()
 	return r
 })
 

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"flag"
 	"iter"
 	"runtime"
 	"runtime/debug"
@@ -14,7 +15,7 @@ import (
 // warmUp is enough goroutines for a site to learn, or unlearn, by its probes.
 const warmUp = 2000
 
-// Steady runs 100 deep goroutines from a site, then 1,000, and then starts idle ones there.
+// Steady runs 100 deep goroutines from a site, then 1,000, and then starts some idle ones there.
 var Steady = gauge.Define("steady", func() (r struct{ FirstMoves, Moves, BytesEach int }) {
 	s := newSource()
 	r.FirstMoves = s.dive(100, deepKiB)
@@ -87,9 +88,10 @@ var TwoKinds = gauge.Define("twokinds", func() (r struct{ MostMoves, BytesEach i
 	return r
 })
 
-// Flood sends idle goroutines from a site that deep ones keep teaching. Moves are those of
-// another site afterwards, which needs the budget to be free again.
-var Flood = gauge.Define("flood", func() (r struct{ Peak, Final, Moves int }) {
+// Flood sends idle goroutines from a site that deep ones keep teaching. It gives the most stack memory, and
+// the bytes that are leased in the end. Moves are those of another site afterwards, which needs
+// some of the budget to be free.
+var Flood = gauge.Define("flood", func() (r struct{ Peak, Leased, Moves int }) {
 	debug.SetGCPercent(-1)
 	s, c := newSource(), newCrowd()
 	for wave := range 12 {
@@ -101,35 +103,89 @@ var Flood = gauge.Define("flood", func() (r struct{ Peak, Final, Moves int }) {
 		}
 	}
 	gauge.Collect(2)
-	r.Final = gauge.StackBytes()
-	other := newSource()
-	other.dive(warmUp, deepKiB)
-	r.Moves = other.dive(1000, deepKiB)
+	r.Leased = readMetrics().BudgetUsed
+	// One site in 256 shares the first one's tally of idle leases, so this tries two.
+	r.Moves = min(movesOnceLearnt(func(f func()) { go f() }), movesOnceLearnt(func(f func()) { go f() }))
 	return r
 })
 
-// DeepCrowd has more goroutines deep at once than the budget could lease to.
-var DeepCrowd = gauge.Define("deepcrowd", func() (r struct{ Peak, Moves int }) {
+func movesOnceLearnt(start func(func())) (moves int) {
+	done := make(chan int)
+	for i := range warmUp + 1000 {
+		start(func() { done <- gauge.Descend(deepKiB, nil) })
+		if n := <-done; i >= warmUp {
+			moves += n
+		}
+	}
+	return moves
+}
+
+// DeepCrowd has more goroutines deep at once than the budget can lease to. It counts those that never moved.
+var DeepCrowd = gauge.Define("deepcrowd", func() (r struct{ Peak, Unmoved int }) {
 	debug.SetGCPercent(-1)
 	s, c := newSource(), newCrowd()
 	s.dive(100, deepKiB)
-	var moves atomic.Int64
-	c.add(3000, func(idle func()) {
-		s.start(func() { moves.Add(int64(gauge.Descend(deepKiB, idle))) })
-	})
+	var unmoved atomic.Int64
+	for range 3000 {
+		c.add(1, func(idle func()) {
+			s.start(func() {
+				if gauge.Descend(deepKiB, idle) == 0 {
+					unmoved.Add(1)
+				}
+			})
+		})
+	}
 	r.Peak = gauge.StackBytes()
 	close(c.leave)
 	s.wg.Wait()
-	r.Moves = int(moves.Load())
+	r.Unmoved = int(unmoved.Load())
 	return r
 })
 
-// Drain gives the stack memory after 100 deep goroutines have ended, and after two collections.
+// Lingering has goroutines use their leases and then stay, with a collection after every few. It gives the
+// bytes that are leased in the end.
+var Lingering = gauge.Define("lingering", func() (r struct{ Leased int }) {
+	s, c := newSource(), newCrowd()
+	s.dive(100, deepKiB)
+	for range 50 {
+		c.add(20, func(idle func()) { s.start(func() { gauge.Descend(deepKiB, idle) }) })
+		gauge.Collect(1)
+	}
+	r.Leased = readMetrics().BudgetUsed
+	return r
+})
+
+// Released gives the memory that the limit counts for 500 deep goroutines: after they have ended and a
+// collection has run, and once the program has asked for memory to be freed.
+var Released = gauge.Define("released", func() (r struct{ Kept, Freed int }) {
+	poolAndThreads := func() int { return gauge.Metric("/memory/classes/os-stacks:bytes") + gauge.StackBytes() }
+	s, c := newSource(), newCrowd()
+	s.dive(100, deepKiB)
+	for range 500 {
+		c.add(1, func(idle func()) { s.start(func() { gauge.Descend(deepKiB, idle) }) })
+	}
+	close(c.leave)
+	s.wg.Wait()
+	gauge.Collect(1)
+	r.Kept = poolAndThreads()
+	if *waitsForRelease {
+		time.Sleep(11 * time.Second)
+		gauge.Collect(1)
+	} else {
+		debug.FreeOSMemory()
+	}
+	r.Freed = poolAndThreads()
+	return r
+})
+
+var waitsForRelease = flag.Bool("wait", false, "for released: wait for a later collection, and don't ask")
+
+// Drain gives the stack memory after 25 deep goroutines have ended, and after two collections.
 var Drain = gauge.Define("drain", func() (r struct{ Cached, Drained int }) {
 	debug.SetGCPercent(-1)
 	s, c := newSource(), newCrowd()
 	s.dive(100, deepKiB)
-	c.add(100, func(idle func()) { s.start(func() { gauge.Descend(deepKiB, idle) }) })
+	c.add(25, func(idle func()) { s.start(func() { gauge.Descend(deepKiB, idle) }) })
 	close(c.leave)
 	s.wg.Wait()
 	r.Cached = gauge.StackBytes()
@@ -185,9 +241,9 @@ func learnAboveSetMaxStack() *source {
 	return s
 }
 
-// Limit starts idle goroutines at a site that has learnt more than debug.SetMaxStack allows.
-var Limit = gauge.Define("limit", func() (r struct{ BytesEach int }) {
-	r.BytesEach = bytesEach(learnAboveSetMaxStack().start)
+// Limit goes as deep as debug.SetMaxStack allows, at a site that has learnt more.
+var Limit = gauge.Define("limit", func() (r struct{ Moves int }) {
+	r.Moves = learnAboveSetMaxStack().dive(10, 10)
 	return r
 })
 

@@ -157,24 +157,6 @@ var Pinned = gauge.Define("pinned", func() (r struct{ Awake, Asleep int }) {
 	return r
 })
 
-// TooDeep has 500 goroutines start on a learnt size of 64 KiB, and sleep with over half of 16 KiB in
-// use. It gives the bytes of stack that each then has.
-var TooDeep = gauge.Define("too-deep", func() (r struct{ BytesEach int }) {
-	debug.SetGCPercent(-1)
-	for i := range 1000 {
-		go func() {
-			gauge.Descend(40, nil)
-			if i >= 500 {
-				gauge.Descend(10, func() { select {} })
-			}
-		}()
-		gauge.AwaitOthers()
-	}
-	gauge.SleepFor(time.Second)
-	r.BytesEach = gauge.StackBytes() / 500
-	return r
-})
-
 // LargeUnderLimit has 3,000 goroutines sleep with 7 KiB in use, on stacks of 32 KiB. It gives the heap's
 // goal under a memory limit, before and after they are packed.
 var LargeUnderLimit = gauge.Define("large-limit", func() (r struct{ GoalAwake, GoalAsleep, Packed int }) {

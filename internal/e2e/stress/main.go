@@ -1,5 +1,5 @@
 // Stress mixes all that can happen to a stack, by a seed, and fails if a frame's
-// contents change or a lease is left over. Link it with -checklinkname=0.
+// contents change or a lease is left over.
 package main
 
 import (
@@ -9,7 +9,6 @@ import (
 	"iter"
 	"log"
 	"math/rand/v2"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
@@ -17,20 +16,16 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-	_ "unsafe" // for go:linkname
+
+	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
 
 var (
-	seed   = flag.Uint64("seed", 1, "")
+	seed   = gauge.Seed
 	rounds = flag.Int("rounds", 200, "")
 )
 
-//go:linkname account runtime.presizeAccount
-var account struct {
-	_           [128]byte
-	bytes, peak atomic.Uintptr
-	_           [128]byte
-}
+func leased() int { return gauge.Metric("/presize/budget/used:bytes") }
 
 func main() {
 	flag.Parse()
@@ -48,7 +43,7 @@ func main() {
 	}
 
 	sleepers := startSleepers()
-	var mostLeased uintptr
+	mostLeased := 0
 	usual := [3]int{}
 	for round := range *rounds {
 		if round%20 == 0 {
@@ -70,7 +65,7 @@ func main() {
 		}
 		sleepers.wakeSome(random)
 		disturb(random)
-		mostLeased = max(mostLeased, account.bytes.Load())
+		mostLeased = max(mostLeased, leased())
 		wg.Wait()
 	}
 	sleepers.stop()
@@ -79,12 +74,10 @@ func main() {
 	trace.Stop()
 	pprof.StopCPUProfile()
 
-	// A goroutine that has signalled its end may not have exited yet. Those that go on keep their
-	// leases if no collection may move a stack.
-	leasesEnd := os.Getenv("GODEBUG") != "gcshrinkstackoff=1"
-	for tries := 0; leasesEnd && account.bytes.Load() != 0; tries++ {
+	// A goroutine that has signalled its end may not have exited yet.
+	for tries := 0; leased() != 0; tries++ {
 		if tries == 1000 {
-			log.Fatalf("%d bytes are still leased", account.bytes.Load())
+			log.Fatalf("%d bytes are still leased", leased())
 		}
 		runtime.GC()
 	}

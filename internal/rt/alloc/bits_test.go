@@ -7,6 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/presize-dev/presize/internal/rt/core"
 )
 
 func TestRepeatedIsTheMaskOfEachElementInTurn(t *testing.T) {
@@ -37,7 +39,7 @@ func TestRunsCoverASetExactly(t *testing.T) {
 		var covered uint64
 		for rest := set; rest != 0; {
 			var start, end uintptr
-			start, end, rest = firstRun(rest)
+			start, end, rest = core.FirstRun(rest)
 			if set>>end&1 != 0 {
 				t.Fatalf("a run of %b ends early, at %d", set, end)
 			}

@@ -26,6 +26,10 @@ func Init(hasSecrets bool) {
 		return
 	}
 	Enabled = true
+	// With several sections of code, a function's entry can't be told from its offset alone.
+	if len(firstmoduledata.textsectmap) <= 1 {
+		CachedModule = &firstmoduledata
+	}
 	// Each of these has something to do at every allocation.
 	if raceenabled || msanenabled || asanenabled || runtimeFreegcEnabled || hasSecrets ||
 		debug.malloc || debug.traceallocfree.Load() != 0 {

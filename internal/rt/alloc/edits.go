@@ -131,15 +131,18 @@ var batches = []patch.Func{
 	{Name: "traceSnapshotMemory", Params: "uintptr", Prologue: "presizeAllocStop()"},
 }
 
+const (
+	ifCached = "if presizeAllocIsPossible && f.datap == presizeAllocCachedModule && f.datap != nil "
+	key      = "presizeAllocKeyOf(f, off, targetpc)"
+)
+
 var walks = []patch.Func{
 	{
 		Name: "pcvalue", Params: "funcInfo, uint32, uintptr, bool",
-		Prologue: "if presizeAllocEnabled { " +
-			"if value, found := presizeAllocRecall(f, off, targetpc); found { return value, 0 } }",
-		Edits: []patch.Edit{{
-			Anchor: "e := &cache.entries[ck]",
-			Before: "if presizeAllocEnabled { presizeAllocRemember(f, off, targetpc, val) }",
-		}},
+		Prologue: ifCached + "{ if value, found := presizeAllocRecall(" + key + "); found { return value, 0 } }",
+		Edits: []patch.Edit{
+			{Anchor: "e := &cache.entries[ck]", Before: ifCached + "{ presizeAllocRemember(" + key + ", val) }"},
+		},
 	},
 }
 
@@ -165,12 +168,12 @@ var amendments = patch.Patch{Funcs: []patch.Func{
 		{Anchor: "presizeAllocFill(c, class, span)", After: "presizeAllocCheckBatch(c, class)"},
 	}},
 	{
-		Name: "presizeAllocRecall", Params: "funcInfo, uint32, uintptr",
+		Name: "presizeAllocRecall", Params: "uint64",
 		Prologue: "if presizeIsHarsh && cheaprand()%8 == 0 { return 0, false }",
 	},
 	{
-		Name: "presizeAllocRemember", Params: "funcInfo, uint32, uintptr, int32",
-		Prologue: "presizeAllocCheckAnswer(f, table, pc, value)",
+		Name: "presizeAllocRemember", Params: "uint64, int32",
+		Prologue: "presizeAllocCheckAnswer(key, value)",
 	},
 }}
 

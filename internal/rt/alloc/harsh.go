@@ -60,10 +60,7 @@ func CheckNoBatches() {
 }
 
 // CheckAnswer is given a value that has just been decoded.
-func CheckAnswer(f funcInfo, table uint32, pc uintptr, value int32) {
-	key, pair := keyOf(f, table, pc)
-	for i := 0; pair != nil && i < len(pair); i++ {
-		answer := pair[i].Load()
-		core.Check(answer>>valueBits != key || valueOf(answer) == value, "the cache answers as the tables do")
-	}
+func CheckAnswer(key uint64, value int32) {
+	cached, found := Recall(key)
+	core.Check(!found || cached == value, "the cache answers as the tables do")
 }

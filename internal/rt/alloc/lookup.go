@@ -25,49 +25,41 @@ const pairBits = 12
 
 var answers [1 << pairBits][2]atomic.Uint64
 
-// keyOf returns the key for a question and its pair of answers, or no pair if it is not to be cached.
-//
-//go:nosplit
-func keyOf(f funcInfo, table uint32, pc uintptr) (key uint64, pair *[2]atomic.Uint64) {
-	// A plugin's tables have offsets of their own, and a function in a second section of code has another entry.
-	if f.datap != &firstmoduledata || len(firstmoduledata.textsectmap) > 1 {
-		return 0, nil
-	}
+// CachedModule is the one whose tables are cached, or nil. A plugin's have offsets of their own.
+var CachedModule *moduledata
+
+// noKey is for a question whose answer is not to be cached. It is longer than any key.
+const noKey = ^uint64(0)
+
+// KeyOf returns the key for a question to pcvalue. All of this file is inlined there. With a call,
+// pcvalue would save its arguments first, even while the cache is off.
+func KeyOf(f funcInfo, table uint32, pc uintptr) uint64 {
 	distance := pc - firstmoduledata.text - uintptr(f.entryOff)
-	if table == 0 || table >= 1<<tableBits || distance >= 1<<distanceBits {
-		return 0, nil
+	if table-1 >= 1<<tableBits-1 || distance >= 1<<distanceBits {
+		return noKey
 	}
-	key = uint64(table)<<distanceBits | uint64(distance)
-	return key, &answers[key*core.Golden>>(64-pairBits)]
+	return uint64(table)<<distanceBits | uint64(distance)
 }
 
-// Recall runs as pcvalue begins, on any stack.
+func pairFor(key uint64) *[2]atomic.Uint64 { return &answers[key*core.Golden>>(64-pairBits)] }
+
+// Recall returns the value for a key, if it has one. It runs on any stack.
 //
 // pcvalue also returns the pc at which a value starts, which the cache lacks. Go reads that only for the
 // two values that ask for a preempted instruction to be restarted. Both are below -1, so neither is cached.
-//
-//go:noinline
-func Recall(f funcInfo, table uint32, pc uintptr) (value int32, found bool) {
-	key, pair := keyOf(f, table, pc)
-	if pair == nil {
-		return 0, false
+func Recall(key uint64) (value int32, found bool) {
+	pair := pairFor(key)
+	answer := pair[0].Load()
+	if answer>>valueBits != key {
+		answer = pair[1].Load()
 	}
-	if newer := pair[0].Load(); newer>>valueBits == key {
-		return valueOf(newer), true
-	}
-	older := pair[1].Load()
-	return valueOf(older), older>>valueBits == key
+	return int32(answer&(1<<valueBits-1)) - 1, answer>>valueBits == key
 }
 
 // Remember runs when pcvalue has decoded a value, on any stack.
-//
-//go:noinline
-func Remember(f funcInfo, table uint32, pc uintptr, value int32) {
-	key, pair := keyOf(f, table, pc)
-	if stored := uint64(uint32(value + 1)); pair != nil && stored < 1<<valueBits {
+func Remember(key uint64, value int32) {
+	if pair, stored := pairFor(key), uint64(uint32(value+1)); key != noKey && stored < 1<<valueBits {
 		pair[1].Store(pair[0].Load())
 		pair[0].Store(key<<valueBits | stored)
 	}
 }
-
-func valueOf(answer uint64) int32 { return int32(answer&(1<<valueBits-1)) - 1 }

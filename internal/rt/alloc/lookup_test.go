@@ -5,59 +5,71 @@ import (
 	"testing"
 )
 
-const entry = 0x401000
+const entry = 0x1000
 
-// fakeTables gives Lookup tables whose values reach past both ends of what an answer can hold.
-// It returns the number of times that they have been decoded.
-func fakeTables(t *testing.T) (f funcInfo, decoded *int) {
-	values := []int32{-2, -1, 0, 1, 77, 1<<valueBits - 2, 1<<valueBits - 1, 1 << 30}
-	decoded = new(int)
-	pcvalue = func(_ funcInfo, table uint32, pc uintptr, _ bool) (int32, uintptr) {
-		*decoded++
-		random := rand.New(rand.NewPCG(uint64(table), uint64(pc)))
-		return values[random.IntN(len(values))], entry
-	}
-	Enabled = true
+// A decoder stands in for pcvalue, and counts the times that it has had to read a table.
+type decoder struct {
+	values  []int32
+	decoded int
+}
+
+func newDecoder(t *testing.T, values ...int32) *decoder {
 	t.Cleanup(func() { clear(answers[:]) })
-	return funcInfo{datap: &firstmoduledata, entry: func() uintptr { return entry }}, decoded
+	return &decoder{values: values}
+}
+
+func (d *decoder) decode(table uint32, pc uintptr) int32 {
+	return d.values[rand.New(rand.NewPCG(uint64(table), uint64(pc))).IntN(len(d.values))]
+}
+
+func (d *decoder) lookUp(table uint32, pc uintptr) int32 {
+	key := KeyOf(funcInfo{entryOff: entry}, table, pc)
+	value, found := Recall(key)
+	if !found {
+		d.decoded++
+		value = d.decode(table, pc)
+		Remember(key, value)
+	}
+	return value
 }
 
 func TestLookupAnswersAsTheTablesDo(t *testing.T) {
-	f, _ := fakeTables(t)
+	// These reach past both ends of what an answer can hold.
+	d := newDecoder(t, -2, -1, 0, 1, 77, 1<<valueBits-2, 1<<valueBits-1, 1<<30)
 	random := rand.New(rand.NewPCG(4, 4))
 	// Half of the questions differ from another only in a bit that an answer has no room for.
 	for range 200_000 {
 		table := uint32(random.IntN(100) | random.IntN(2)<<tableBits)
 		pc := uintptr(entry - 1 + random.IntN(100) + random.IntN(2)<<distanceBits)
-		want, _ := pcvalue(f, table, pc, true)
-		if got, _ := Lookup(f, table, pc, true); got != want {
+		if got, want := d.lookUp(table, pc), d.decode(table, pc); got != want {
 			t.Fatalf("table %#x at %#x: %d, want %d", table, pc, got, want)
 		}
 	}
 }
 
 func TestAThousandFramesAreSeldomDecodedTwice(t *testing.T) {
-	f, decoded := fakeTables(t)
-	pcvalue = func(funcInfo, uint32, uintptr, bool) (int32, uintptr) { *decoded++; return -1, entry }
+	d := newDecoder(t, -1)
 	const frames, walks = 1000, 100
 	for range walks {
 		random := rand.New(rand.NewPCG(5, 5))
 		for range frames {
-			Lookup(f, uint32(1+random.IntN(1<<20)), uintptr(entry+random.IntN(2000)), true)
+			d.lookUp(uint32(1+random.IntN(1<<20)), uintptr(entry+random.IntN(2000)))
 		}
 	}
 	// About one frame in forty shares its pair with two others.
-	if *decoded > frames+frames*walks/20 {
-		t.Errorf("%d lookups decoded a table %d times", frames*walks, *decoded)
+	if d.decoded > frames+frames*walks/20 {
+		t.Errorf("%d lookups decoded a table %d times", frames*walks, d.decoded)
 	}
 }
 
-func TestAFailedLookupIsNotRemembered(t *testing.T) {
-	f, decoded := fakeTables(t)
-	pcvalue = func(funcInfo, uint32, uintptr, bool) (int32, uintptr) { *decoded++; return -1, 0 }
-	Lookup(f, 1, entry, false)
-	Lookup(f, 1, entry, true)
-	if *decoded != 2 {
-		t.Error("the strict lookup had no chance to report the failure")
+// Go needs the pc at which these two start, which the cache doesn't keep.
+func TestARestartIsNotRemembered(t *testing.T) {
+	for _, restart := range []int32{-3, -4} {
+		d := newDecoder(t, restart)
+		d.lookUp(1, entry)
+		d.lookUp(1, entry)
+		if d.decoded != 2 {
+			t.Errorf("%d came from the cache", restart)
+		}
 	}
 }

@@ -1,6 +1,9 @@
 package core
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 const (
 	mib = 1 << 20
@@ -93,4 +96,22 @@ func FuzzCgroupLimit(f *testing.F) {
 			t.Errorf("the limit is %d, which no file has", got)
 		}
 	})
+}
+
+func TestFindProcessLimit(t *testing.T) {
+	const layout = "Limit                     Soft Limit           Hard Limit           Units     \n" +
+		"Max data size             %-20s unlimited            bytes     \n" +
+		"Max stack size            8388608              unlimited            bytes     \n" +
+		"Max address space         %-20s 7                    bytes     \n"
+	for file, want := range map[string]uint64{
+		"": NoLimit,
+		fmt.Sprintf(layout, "unlimited", "unlimited"):  NoLimit,
+		fmt.Sprintf(layout, "838860800", "unlimited"):  838860800,
+		fmt.Sprintf(layout, "unlimited", "4294967296"): 4294967296,
+		fmt.Sprintf(layout, "2000", "1000"):            1000,
+	} {
+		if got := findProcessLimit(func(string) string { return file }); got != want {
+			t.Errorf("the limit is %d, want %d, in\n%s", got, want, file)
+		}
+	}
 }

@@ -1,5 +1,7 @@
 package metrics
 
+import "unsafe"
+
 // This file lists all that metrics uses of package runtime. It is left out of the patch.
 
 type (
@@ -10,7 +12,7 @@ type (
 	metricData struct{ compute func() }
 )
 
-func (puintptr) ptr() *p { return nil }
+func (pp puintptr) ptr() *p { return (*p)(unsafe.Add(nil, pp)) }
 
 var (
 	allp         []*p

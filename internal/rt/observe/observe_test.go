@@ -3,11 +3,8 @@ package observe
 import (
 	"fmt"
 	"maps"
-	"os"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 	"unsafe"
 
@@ -210,39 +207,5 @@ func TestThereIsNoSnapshotOfALostFile(t *testing.T) {
 	header.set(layout.HeadUsed, uint64(arena.used)) // by a block that was being added
 	if data, _ := Snapshot(); data != nil {
 		t.Errorf("the snapshot has %d bytes", len(data))
-	}
-}
-
-func TestASumIsOverAllPs(t *testing.T) {
-	r := startRecording()
-	before := Packed.total()
-	for processor, delta := range []int64{5, -2, 4} {
-		r.runOn(processor, getg())
-		Count(Packed, delta)
-	}
-	r.thread.p = 0
-	Count(Packed, 10)
-	allp = allp[:1] // GOMAXPROCS has fallen
-	if got := Packed.total() - before; got != 17 {
-		t.Errorf("the total has risen by %d, want 17", got)
-	}
-}
-
-func TestTheManualHasEachMetric(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/metrics.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var got, want []string
-	for _, cells := range regexp.MustCompile("(?m)^\\| `(.*?)` \\| (\\w+)").FindAllStringSubmatch(string(manual), -1) {
-		got = append(got, cells[1]+" "+cells[2])
-	}
-	slices.Sort(got)
-	ForEachMetric(func(name string, cumulative bool, _ func() uint64, _ string) {
-		want = append(want, name+map[bool]string{true: " Counter", false: " Gauge"}[cumulative])
-	})
-	if !slices.Equal(got, want) {
-		t.Errorf("in order, the manual has\n%s\n\nand the code has\n%s",
-			strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }

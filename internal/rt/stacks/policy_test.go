@@ -202,32 +202,6 @@ func TestConcurrentLearning(t *testing.T) {
 	}
 }
 
-func TestKeepingEnds(t *testing.T) {
-	for _, c := range []struct {
-		isBusy, leased bool
-		collections    uint8
-	}{{false, false, 0}, {false, true, 1}, {true, false, longestIdle}, {true, true, longestIdle}} {
-		for age := uint8(1); age <= longestIdle+1; age++ {
-			if got := worthKeeping(age, c.isBusy, c.leased); got != (age <= c.collections) {
-				t.Errorf("%+v: worth keeping at age %d is %v", c, age, got)
-			}
-		}
-	}
-}
-
-// While goroutines are watched, their stacks count in allStacks and not in what is charged.
-func TestASteadyLoadIsWatchedForGoodOrNever(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		budget := rapid.UintptrRange(0, 1<<30).Draw(t, "budget")
-		procs := rapid.Int32Range(1, 256).Draw(t, "procs")
-		inFlight := rapid.UintptrRange(0, 1<<30).Draw(t, "bytes in flight")
-		cached := cacheCapacity(budget, procs) * 3 / 2 * uintptr(procs)
-		if mustWatch(inFlight+cached, budget) && mayStopWatching(0, uint64(inFlight), budget) {
-			t.Fatal("watching would stop, and start again")
-		}
-	})
-}
-
 func TestClassOf(t *testing.T) {
 	for size, want := range map[uint64]class{0: 0, 2047: 0, 2048: k2, 4095: k2, 65536: k64, 1 << 50: largestClass} {
 		if got := classOf(size); got != want {

@@ -3,6 +3,7 @@ package settings
 import (
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -55,8 +56,53 @@ func TestOffWins(t *testing.T) {
 			t.Errorf("after %q, off is %v", text, got.Off)
 		}
 	}
-	if got, _ := Parse(Settings{Off: true}, "off=0,budgte=1m"); !got.Off {
-		t.Error("a list with a mistake undid a baked off")
+}
+
+func TestAMistakeDiscardsOnlyItsOwnItem(t *testing.T) {
+	want, _ := Parse(Defaults(), "alloc=0,minstack=8k")
+	for _, text := range []string{
+		"alloc=0,budgte=1m,minstack=8k", "budget=lots,alloc=0,minstack=8k", "alloc=0,minstack=8k,minstack=33m,stacks",
+	} {
+		if got, mistake := Parse(Defaults(), text); got != want || mistake == "" {
+			t.Errorf("Parse(%q) = %+v, %q; want %+v and a mistake", text, got, mistake, want)
+		}
+	}
+	if _, mistake := Parse(Defaults(), "stacks=2,pakc=1"); !strings.HasSuffix(mistake, `; also "pakc=1"`) {
+		t.Errorf("the second mistake is not named in %s", mistake)
+	}
+	if _, mistake := Parse(Defaults(), strings.Repeat("x,", 10000)); len(mistake) > 2*longestMistake {
+		t.Errorf("the mistake has %d bytes", len(mistake))
+	}
+}
+
+func TestWhatIsNotBuiltInIsTurnedOff(t *testing.T) {
+	for _, c := range []struct{ set, running, missing string }{
+		{"", "pack=0,alloc=0,minstack=8k,seed=1,announce=1", ""},
+		{"budget=1m", "alloc=0,trim=1,heap=8m", "heap=8MiB,trim=1"},
+		{"", "pack=1,off", ""},
+		{"", "off,record=/D", "record=/D"},
+		{" Pack = 0", "pack=1,trim=1,maps=1,slices=1,heap=8m,record=1,trace=1", ""},
+		{"pack=1", "buffers=1,poolcheck=1", "poolcheck=1,buffers=1"},
+		{"buffers=0", "buffers=1,shake=1", "shake=1"},
+		{"shake=0", "buffers=1,shake=1,poolcheck=1", ""},
+	} {
+		s, _ := Parse(Defaults(), c.set+","+c.running)
+		got, missing := s.InEffect().Within(NamedIn(c.set))
+		if missing != c.missing || got.Alloc != s.InEffect().Alloc {
+			t.Errorf("%+v: %q is missing, and the rest is %v", c, missing, got)
+		}
+		if _, again := got.Within(NamedIn(c.set)); again != "" {
+			t.Errorf("%+v: %s is still on", c, again)
+		}
+
+		allowing := Allowing(c.set, c.running)
+		baked, _ := Parse(Defaults(), c.set)
+		if same, _ := Parse(Defaults(), allowing); same != baked || c.missing == "" && allowing != c.set {
+			t.Errorf("%+v: %q bakes in or builds in more", c, allowing)
+		}
+		if _, missing := s.InEffect().Within(NamedIn(allowing)); missing != "" {
+			t.Errorf("%+v: %q lacks %s", c, allowing, missing)
+		}
 	}
 }
 
@@ -79,7 +125,8 @@ func TestEverySwitchTakesEveryWord(t *testing.T) {
 
 func TestWhatRulesOutPackingAndHeadroom(t *testing.T) {
 	for text, want := range map[string]bool{
-		"": true, "budget=0": true, "pack=0": false, "off": false, "stacks=0,pack=1": false, "minstack=8k": false,
+		"": false, "pack=1": true, "pack=1,budget=0": true, "pack=1,off": false, "stacks=0,pack=1": false,
+		"pack=1,minstack=8k": false,
 	} {
 		if s, _ := Parse(Defaults(), text); s.InEffect().Pack != want {
 			t.Errorf("with %q, pack is %v", text, !want)
@@ -92,7 +139,7 @@ func TestWhatRulesOutPackingAndHeadroom(t *testing.T) {
 
 func TestATinyBudgetGetsAWarning(t *testing.T) {
 	for text, want := range map[string]bool{
-		"budget=64": true, "budget=31k": true, "budget=32k": false, "budget=0": false,
+		"budget=64": true, "budget=3k": true, "budget=4k": false, "budget=0": false,
 		"budget=64,off": false, "": false,
 	} {
 		if s, _ := Parse(Defaults(), text); (s.Warning() != "") != want {
@@ -148,10 +195,15 @@ func FuzzParse(f *testing.F) {
 	f.Add("heap=3072g,pack=0,maps=0,slices=1,shake=1,seed=0,poolcheck=1,poolexempt=a:b,record=./on,trace=1")
 	f.Fuzz(func(t *testing.T, text string) {
 		got, mistake := Parse(Defaults(), text)
-		unchanged := Defaults()
-		unchanged.Off = got.Off
-		if mistake != "" && got != unchanged {
-			t.Errorf("part of a bad list was applied: %+v", got)
+		// Only off can come of an item that is wrong.
+		right := slices.DeleteFunc(strings.Split(text, ","), func(item string) bool {
+			_, mistake := Parse(Defaults(), item)
+			return mistake != ""
+		})
+		want, _ := Parse(Defaults(), strings.Join(right, ","))
+		want.Off = want.Off || got.Off && mistake != ""
+		if got != want {
+			t.Errorf("it gives %+v, and its right items give %+v", got, want)
 		}
 		if strings.ContainsFunc(mistake, func(r rune) bool { return r < ' ' || r > '~' }) {
 			t.Errorf("the message is not one plain line: %q", mistake)
