@@ -28,7 +28,6 @@
 //	survey   to packing, buffers, dangling and stacks
 //	packing  to stacks and dangling
 //	trim     to containers, dangling and stacks
-//	observe  to stacks
 package rt
 
 import (

@@ -70,7 +70,7 @@ func TestFeaturesImportOnlyWhatIsListed(t *testing.T) {
 	// These are all the calls from one feature to another, and the package comment lists them too.
 	calls := map[string][]string{
 		"survey": {"packing", "buffers", "dangling", "stacks"}, "packing": {"stacks", "dangling"},
-		"trim": {"containers", "dangling", "stacks"}, "observe": {"stacks"}, "buffers": {"buffers/notes"},
+		"trim": {"containers", "dangling", "stacks"}, "buffers": {"buffers/notes"},
 	}
 	defaults := Variant{}.Features("linux")
 	entries := entryPoints(t)

@@ -3,6 +3,8 @@ package observe
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/presize-dev/presize/internal/rt/stacks"
 )
 
 // This file lists all that observe uses of package runtime. It is left out of the patch.
@@ -15,6 +17,7 @@ type (
 		sched           struct{ sp, pc, lr, bp uintptr }
 		goid            uint64
 		gopc, startpc   uintptr
+		presizeStack    stacks.State
 		presizeObserved State
 		calls           []uintptr // its call stack, which only a test has
 	}

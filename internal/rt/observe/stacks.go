@@ -1,11 +1,8 @@
 package observe
 
 import (
-	"unsafe"
-
 	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
-	"github.com/presize-dev/presize/internal/rt/stacks"
 )
 
 // State is a field of every g, and is used only while Observing. It belongs to whoever
@@ -35,7 +32,7 @@ func (s *State) stackSize() uintptr { return 1 << 10 << s.size }
 
 // memoryOf returns the size of gp's stack, with any part that is hidden.
 func memoryOf(gp *g) uintptr {
-	return max(gp.stack.hi-gp.stack.lo, stacks.LeaseSize(unsafe.Pointer(gp)))
+	return max(gp.stack.hi-gp.stack.lo, gp.presizeStack.LeaseSize())
 }
 
 // Spawn sees parent make a goroutine.
@@ -86,7 +83,7 @@ func Run(gp *g) {
 	}
 	s.flags = 0
 	s.size = stackRank(memoryOf(gp))
-	if lease := stacks.LeaseSize(unsafe.Pointer(gp)); lease != 0 && s.origin != 0 {
+	if lease := gp.presizeStack.LeaseSize(); lease != 0 && s.origin != 0 {
 		s.origin.local(layout.OriginFrames).add(layout.OriginSized, 1)
 		if s.origin.word(layout.OriginLearnt).Load() != uint64(lease) {
 			s.origin.set(layout.OriginLearnt, uint64(lease))

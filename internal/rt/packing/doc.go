@@ -46,5 +46,5 @@
 // memory limit the heap does not take it.
 //
 // Every move is Go's own copystack, under the goroutine's scan bit, at a moment when Go could
-// have shrunk the stack. docs/safety.md says why that is enough.
+// have shrunk the stack. docs/safety-options.md says why that is enough.
 package packing

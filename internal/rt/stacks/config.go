@@ -23,12 +23,11 @@ var config struct {
 	_ [core.CacheLine]byte
 }
 
-// Init runs once, before the first goroutine. It is told whether the build checks every write of a
-// pointer, for cgo.
-func Init(checksWrites bool) {
-	// That check takes all memory outside Go's heap for C's, and OpenBSD ends a process
-	// whose stack is in memory that was not mapped as one.
-	canHavePool := !checksWrites && GOOS != "openbsd" && !core.StacksMustBeStock()
+// Init runs once, before the first goroutine. It is told whether an experiment rules leases out. cgocheck2
+// takes all memory outside Go's heap for C's, and runtimesecret erases the word that says where a twin is.
+func Init(isRuledOut bool) {
+	// OpenBSD ends a process whose stack is in memory that was not mapped as one.
+	canHavePool := !isRuledOut && GOOS != "openbsd" && !core.StacksMustBeStock()
 	config.learning = core.Config.Stacks && canHavePool
 	config.largest = classOf(core.Config.MaxStack)
 	initPool()

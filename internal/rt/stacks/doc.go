@@ -26,6 +26,7 @@
 //	floor    The smallest stack that any goroutine has: Go's own, or minstack.
 //	pool     presize's own memory for stacks. It is outside Go's heap, and no larger than the budget.
 //	lease    A stack from the pool. It ends when its goroutine moves or exits.
+//	twin     The small stack that a leased goroutine would have in stock Go. It is held, and not used.
 //	idle     Said of a lease that saves nothing for now. Its goroutine has not grown into it, or
 //	         has had it for a whole cycle of the collector.
 //	site     A go statement, the function that it starts, and the calls that led to it.

@@ -55,13 +55,17 @@ const sameSize = "the short cut must grow a stack to the size that Go would"
 
 var editedFuncs = []patch.Func{
 	{Name: "schedinit", Edits: []patch.Edit{
-		{Anchor: "gcinit()", After: "presizeStacksInit(goexperiment.CgoCheck2)"},
+		{Anchor: "gcinit()", After: "presizeStacksInit(goexperiment.CgoCheck2 || goexperiment.RuntimeSecret)"},
 	}},
 	{Name: "setMaxStack", Params: "int", Edits: []patch.Edit{
 		{Anchor: "maxstacksize = uintptr(in)", After: "presizeStacksMaxStackChanged()"},
 	}},
 	{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
 		{Anchor: "malg(stackMin)", Replace: "malg(presizeStacksFirstSize())"},
+		{
+			Anchor:   "totalSize := uintptr(4*goarch.PtrSize + sys.MinFrameSize)",
+			Protects: "the highest word of a stack must be unused, since a lease keeps its twin there",
+		},
 		{Anchor: "newg.stktopsp = sp", Protects: movedWhenUnstarted},
 		{Anchor: "gostartcallfn(&newg.sched, fn)", Protects: movedWhenUnstarted},
 		{Anchor: "newg.gopc = callerpc", Protects: "the site is found from gopc"},
@@ -137,7 +141,7 @@ var harshPatch = patch.Patch{Funcs: []patch.Func{
 		{Anchor: "casgstatus(gp, _Grunning, _Gcopystack)", Before: "presizeStacksCheckGrowth(gp, newsize)"},
 		{Anchor: "casgstatus(gp, _Gcopystack, _Grunning)", Before: "presizeStacksCheckStack(gp)"},
 	}},
-	{Name: "copystack", Params: "*g, uintptr", Prologue: "presizeStacksCheckMove(gp)"},
+	{Name: "copystack", Params: "*g, uintptr", Prologue: "presizeStacksCheckMove(gp, newsize)"},
 	{Name: "freeStackSpans", Prologue: "if presizeIsHarsh { presizeStacksRelease(0) }"},
 	{Name: "gcMarkDone", Edits: []patch.Edit{
 		{Anchor: "gcComputeStartingStackSize()", After: "presizeStacksCheckPool()"},

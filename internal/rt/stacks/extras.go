@@ -2,12 +2,12 @@ package stacks
 
 import "unsafe"
 
-// LeaseSize returns the bytes in the lease of a g, or 0 if it has none.
-func LeaseSize(goroutine unsafe.Pointer) uintptr {
-	if lease := (*g)(goroutine).presizeStack.lease; lease != 0 {
-		return lease.size()
+// LeaseSize returns the bytes in a goroutine's lease, or 0 if it has none.
+func (s *State) LeaseSize() uintptr {
+	if s.lease == 0 {
+		return 0
 	}
-	return 0
+	return s.lease.size()
 }
 
 // Move is copystack for a g that may be on a lease, which it ends.

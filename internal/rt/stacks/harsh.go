@@ -19,7 +19,7 @@ func CheckStack(gp *g) {
 	s := &gp.presizeStack
 	if s.lease == 0 {
 		core.Check(!IsNotGos(gp.stack), "only a goroutine with a lease is in the pool")
-		core.Check(!s.is(hasFirst|idle|wasScanned), "a lease that has ended leaves no flag")
+		core.Check(!s.is(idle|wasScanned), "a lease that has ended leaves no flag")
 		return
 	}
 	size, visible := s.lease.size(), visibleSize(gp)
@@ -28,10 +28,10 @@ func CheckStack(gp *g) {
 	regions, mask := pool.pages.cover(gp.stack.hi-size-config.poolBase.Load(), size)
 	core.Check((gp.stack.hi-config.poolBase.Load())%size == 0, "the visible stack is the top of the lease")
 	core.Check(regions[0].taken&regions[0].resident&mask == mask, "a lease is taken, and has not been released")
-	if s.is(hasFirst) {
-		span := spanOf(*topOfFirst(gp) - 1)
+	if hasTwin(visible) {
+		span := spanOf(*topOfTwin(gp) - 1)
 		core.Check(span != nil && span.state.get() == mSpanManual && span.elemsize == visible,
-			"a goroutine that has not grown still has its first stack")
+			"a leased goroutine has the small stack that it would have in stock Go")
 	}
 }
 
@@ -42,9 +42,19 @@ func CheckGrowth(gp *g, size uintptr) {
 	}
 }
 
-// CheckMove runs as copystack begins.
-func CheckMove(gp *g) {
-	core.Check(!gp.presizeStack.is(hasFirst), "a goroutine that moves has freed its first stack")
+// CheckMove runs as copystack is about to move a goroutine to a stack of some size.
+func CheckMove(gp *g, size uintptr) {
+	status := readgstatus(gp)
+	core.Check(status&_Gscan != 0 || gp == getg().m.curg, "only the owner of a stack moves it")
+	if core.Config.Pack {
+		return
+	}
+	if visible := visibleSize(gp); size < visible {
+		used := gp.stack.hi - gp.sched.sp + stackNosplit
+		core.Check(size == visible/2 && used < visible/4, "a stack shrinks only where stock Go's would")
+	} else {
+		core.Check(status == _Gcopystack, "a stack grows only where stock Go's would")
+	}
 }
 
 // CheckPool adds up all leases, with the world stopped. That takes time for every goroutine.

@@ -75,8 +75,10 @@ func moveUnstarted(gp *g, hi uintptr) {
 	gp.sched.sp += hi - first.hi
 	gp.stktopsp += hi - first.hi
 	setStack(gp, hi, first.hi-first.lo)
-	*topOfFirst(gp) = first.hi
-	gp.presizeStack.flags |= hasFirst
+	*topOfTwin(gp) = first.hi
+	if !hasTwin(visibleSize(gp)) {
+		stackfree(first)
+	}
 }
 
 // Scanned runs when a collection finds a goroutine on a lease. It may be in a system call, so
@@ -95,7 +97,7 @@ func Scanned(gp *g) {
 }
 
 // Exit learns from a goroutine that has just died, and ends its lease. That leaves it with
-// its first stack if it never grew, and otherwise with none.
+// its twin if gfput would keep that for the next goroutine, and otherwise with no stack.
 //
 //runtime:systemstack
 //runtime:nowritebarrierrec
@@ -108,9 +110,11 @@ func Exit(gp *g) {
 		return
 	}
 	hi := gp.stack.hi
-	if s.is(hasFirst) {
-		setStack(gp, *topOfFirst(gp), visibleSize(gp))
+	if size := visibleSize(gp); hasTwin(size) && size == uintptr(startingStackSize) {
+		s.tellPacer(size)
+		setStack(gp, *topOfTwin(gp), size)
 	} else {
+		freeTwin(gp)
 		s.tellPacer(0)
 		setStack(gp, 0, 0)
 	}

@@ -50,8 +50,9 @@ func grownSize(gp *g, frame uintptr) uintptr {
 // extend makes more of a lease visible.
 func extend(gp *g, size uintptr) {
 	s := &gp.presizeStack
-	freeFirst(gp)
+	freeTwin(gp)
 	setStack(gp, gp.stack.hi, size)
+	takeTwin(gp)
 	s.peak = max(s.peak, classOf(size))
 	s.setIdle(isMostlyHidden(s.lease, size))
 	metrics.Count(metrics.Avoided, 1)
@@ -109,7 +110,7 @@ func relocate(gp *g, size uintptr, jump class) {
 	s := &gp.presizeStack
 	oldLease, oldTop := s.lease, gp.stack.hi
 	if oldLease != 0 {
-		freeFirst(gp)
+		freeTwin(gp)
 		s.tellPacer(visibleSize(gp))
 		s.setIdle(false)
 		s.lease = 0
@@ -123,6 +124,9 @@ func relocate(gp *g, size uintptr, jump class) {
 		}
 	}
 	copystack(gp, size)
+	if s.lease != 0 {
+		takeTwin(gp)
+	}
 	if oldLease != 0 {
 		giveBack(oldTop, oldLease)
 	}

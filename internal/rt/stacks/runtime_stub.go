@@ -37,7 +37,11 @@ type (
 
 func (puintptr) ptr() *p { return nil }
 
-const fixedStack, stackGuard, stackSystem, mSpanManual, lockRankStackLarge = 2048, 928, 0, 2, 1
+const (
+	fixedStack, stackGuard, stackNosplit, stackSystem    = 2048, 928, 800, 0
+	_NumStackOrders, _StackCacheSize                     = 4, 32 << 10
+	_Gcopystack, _Gscan, mSpanManual, lockRankStackLarge = 8, 0x1000, 2, 1
+)
 
 var (
 	GOOS                              string
@@ -58,6 +62,7 @@ var (
 	}
 
 	getg                         func() *g
+	readgstatus                  func(*g) uint32
 	forEachGRace                 func(func(*g))
 	isSystemGoroutine            func(gp *g, fixed bool) bool
 	systemstack                  func(func())
@@ -67,6 +72,7 @@ var (
 	findfunc                     func(pc uintptr) funcInfo
 	funcMaxSPDelta               func(funcInfo) int32
 	spanOf                       func(address uintptr) *mspan
+	stackalloc                   func(uint32) stack
 	stackfree                    func(stack)
 	copystack                    func(*g, uintptr)
 	memmove                      func(to, from unsafe.Pointer, n uintptr)

@@ -27,7 +27,6 @@ const (
 
 	probe      // it is to give a sample, as one picked at random
 	outgrew    // it is to give a sample, as a grower
-	hasFirst   // it still has the stack that Go gave it, beside its lease
 	idle       // its lease counts as idle
 	wasScanned // a collection has found it on this lease
 )
@@ -43,19 +42,29 @@ func setStack(gp *g, hi, size uintptr) {
 	gp.stackguard0 = gp.stack.lo + stackGuard
 }
 
-// A goroutine that starts on a lease keeps the first stack that Go gave it, for just as long as it would
-// in stock Go. That stack holds its span for its neighbours, which may have left hidden pointers to it.
+// A leased goroutine also has a twin: the small stack that it would have in stock Go, which it never uses.
+// Small stacks share spans, and one that is taken keeps its span from the heap. A neighbour that exits may
+// leave a hidden pointer to that span, and stock Go survives only because it is kept. With twins, the same
+// spans are kept. A large stack has no neighbours, and so needs no twin.
 
-// topOfFirst is where the first stack's address is kept, since a g has no room for it. That is the
-// highest word of the hidden part, which nothing else writes to before the stack grows.
-func topOfFirst(gp *g) *uintptr { return core.WordAt(gp.stack.lo - core.WordSize) }
+func hasTwin(visible uintptr) bool {
+	return visible < fixedStack<<_NumStackOrders && visible < _StackCacheSize
+}
 
-// freeFirst must run before the visible size changes, since that is the first stack's size too.
-func freeFirst(gp *g) {
-	if s := &gp.presizeStack; s.is(hasFirst) {
-		s.flags &^= hasFirst
-		hi := *topOfFirst(gp)
-		stackfree(stack{hi - visibleSize(gp), hi})
+// topOfTwin is where the twin's address is kept, since a g has no room for it. That is the highest word of
+// the lease, which is in the padding that Go leaves above the first frame.
+func topOfTwin(gp *g) *uintptr { return core.WordAt(gp.stack.hi - core.WordSize) }
+
+// takeTwin follows each change of the visible size, and freeTwin comes before it.
+func takeTwin(gp *g) {
+	if size := visibleSize(gp); hasTwin(size) {
+		*topOfTwin(gp) = stackalloc(uint32(size)).hi
+	}
+}
+
+func freeTwin(gp *g) {
+	if size, hi := visibleSize(gp), *topOfTwin(gp); hasTwin(size) {
+		stackfree(stack{hi - size, hi})
 	}
 }
 
