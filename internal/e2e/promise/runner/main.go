@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/presize-dev/presize/internal/e2e/gauge"
+	_ "github.com/presize-dev/presize/internal/e2e/promise/cases"
 	_ "github.com/presize-dev/presize/internal/e2e/promise/plan"
 )
 
