@@ -16,7 +16,16 @@ import (
 // liveBytes is their live heap, and so also the room that Go leaves for garbage.
 const liveBytes = 16 * mib
 
-func makeGarbage() { usage.Churn(3 * liveBytes) }
+// makeGarbage has every collection find the heap nearly full, even the one that Go starts after two quiet minutes.
+// Go's scavenger keeps about as much as the last one found in use, so it has nothing to give back.
+func makeGarbage() {
+	const nearlyFull = liveBytes * 7 / 8
+	usage.Churn(nearlyFull)
+	for range 2 {
+		runtime.GC()
+		usage.Churn(nearlyFull)
+	}
+}
 
 // LockResult is how things stand after the quiet.
 type LockResult struct {
