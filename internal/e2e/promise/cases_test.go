@@ -65,6 +65,12 @@ var busyCases = map[string]func(*testing.T, pair){
 	"a small pointer survives on a large stack": func(t *testing.T, p pair) {
 		checkNoMoves(t, p, cases.SmallPointerOnLargeStack)
 	},
+	"a hidden pointer outlives its goroutine's large stack": func(t *testing.T, p pair) {
+		mustRunBoth(t, p.with("GOMAXPROCS=1"), cases.LabelsOfLargeStacks)
+	},
+	"a hidden pointer outlives its goroutine beside leases": func(t *testing.T, p pair) {
+		mustRunBoth(t, p.with("GOMAXPROCS=1"), cases.LabelsBesideLeases)
+	},
 	"waves of stacks fit under ulimit": func(t *testing.T, p pair) {
 		needed, err := run(p.stock, cases.Waves)
 		if err != nil {
