@@ -27,18 +27,26 @@ const (
 
 var programs = flag.Int("programs", usualPrograms, "how many programs to generate for each release, from -seed on")
 
-func TestProgramsDoAsInStockGo(t *testing.T) {
+// These are one test so that even on two CPUs the cases, which mostly sleep, begin at once beside it.
+func TestPrograms(t *testing.T) {
 	t.Parallel()
+	t.Run("agree with stock Go", testProgramsAgree)
+	t.Run("find the moves of packing", testProgramsFindPacking)
+}
+
+func testProgramsAgree(t *testing.T) {
 	var group errgroup.Group
 	group.SetLimit(programsAtOnce)
-	var compared, savedMoves atomic.Int64
+	var compared, savedNothing atomic.Int64
 	for _, toolchain := range toolchains() {
 		p := buildPair(t, toolchain)
 		for i := range *programs {
 			seed := int(*gauge.Seed) + i
 			group.Go(func() error {
 				t.Run(fmt.Sprintf("%s/seed %d", toolchain, seed), func(t *testing.T) {
-					savedMoves.Add(int64(testProgram(t, p, seed)))
+					if testProgram(t, p, seed) <= 0 {
+						savedNothing.Add(1)
+					}
 					compared.Add(1)
 				})
 				return nil
@@ -47,9 +55,10 @@ func TestProgramsDoAsInStockGo(t *testing.T) {
 	}
 	_ = group.Wait()
 	if t.Failed() {
-		t.Log("To run one again:\n\tgo test ./internal/e2e/promise -run Programs -programs 1 -seed SEED -v")
-	} else if compared.Load() >= usualPrograms/2 && savedMoves.Load() <= 0 {
-		t.Error("presize saved no moves, so its pool was not tested")
+		t.Log("To run one again:\n\tgo test ./internal/e2e/promise -run Programs/agree -programs 1 -seed SEED -v")
+	} else if savedNothing.Load() > 1+compared.Load()/4 {
+		// Nearly every program has waiters on leases, unless the pool is not used, or loses its stacks.
+		t.Errorf("presize saved no moves in %d programs of %d", savedNothing.Load(), compared.Load())
 	}
 }
 
@@ -116,11 +125,10 @@ func compare(p pair, input plan.Input) (comparison, error) {
 }
 
 // Packing moves sleepers on purpose. A busy machine may keep it from doing so in time, so it gets many chances.
-func TestComparisonFindsTheMovesOfPacking(t *testing.T) {
+func testProgramsFindPacking(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it needs another build of the runtime")
 	}
-	t.Parallel()
 	p := buildPair(t, e2e.Toolchains[0], "-set", "pack=1")
 	for seed := 1; seed <= 20; seed++ {
 		program := plan.New(seed)
