@@ -224,8 +224,9 @@ var recordingBehaviours = map[string]func(shapes){
 		s.between("growths", s.stacksOf("pregrow", "stacks=1", "main.preGrow").Growths, 0, 19)
 	},
 	"shrinks are counted": func(s shapes) {
-		s.between("stock's shrinks", s.stacksOf("swing", "off", "main.swing").Shrinks, 15, math.MaxInt64)
-		s.between("shrinks", s.stacksOf("swing", "stacks=1", "main.swing").Shrinks, 0, 2)
+		stock := s.stacksOf("swing", "off", "main.swing").Shrinks
+		s.between("stock's shrinks", stock, 15, math.MaxInt64)
+		s.between("shrinks", s.stacksOf("swing", "stacks=1", "main.swing").Shrinks, 15, stock+2)
 	},
 	"a goroutine that is shrunk while it is queued counts once": func(s shapes) {
 		s.equal("goroutines", s.stacksOf("queued", "off", "main.queued").Goroutines.Count, int64(1000))

@@ -106,12 +106,18 @@ var behaviours = behaviourSet{
 		p.between("bytes kept", r.Kept, 500*64*kib, 64*mib)
 		p.between("bytes once freed", r.Freed, 0, runStock(p, scenario.Released).Freed+cacheNoise)
 	},
-	"the budget follows ulimit": func(p pair) {
+	"there is no pool under ulimit, unless it is asked for": func(p pair) {
 		if runtime.GOOS != "linux" {
 			p.Skip("needs Linux")
 		}
 		p.emulator = []string{"sh", "-c", `ulimit -d 409600 && exec "$0" "$@"`}
-		p.equal("the budget", runSized(p, scenario.MetricsWhenBusy).BudgetLimit, 20*mib)
+		p.equal("the budget", runSized(p, scenario.MetricsWhenBusy).BudgetLimit, 0)
+		p.between("sized", runSized(p, scenario.MetricsWhenBusy, "PRESIZE=budget=1m").Sized, 900, 1000)
+	},
+	"the pool leaves a heap that is near its limit room to grow": func(p pair) {
+		// With the world stopped, the count depends only on that room.
+		stock, sized := runBoth(p, scenario.Squeezed, "GOMAXPROCS=1", "GODEBUG=gcstoptheworld=2")
+		p.between("collections", sized.Collections, 10, stock.Collections*9/8+1)
 	},
 	"a collection drains the caches": pair.drain,
 	"off and stacks=0 are stock Go": func(p pair) {
@@ -185,6 +191,15 @@ func TestStacksOn386(t *testing.T) {
 			p.equal("intact", runSized(p, scenario.HiddenWhenCrowded).Intact, 3000)
 		},
 	})
+}
+
+func TestCgoChecksPointersOnALease(t *testing.T) {
+	if !Has("gcc") {
+		t.Skip("needs gcc")
+	}
+	if out := asUsersGet.run(t, nil, "run", "./testdata/cgocheck.go"); out != "100\n" {
+		t.Errorf("it printed %q", out)
+	}
 }
 
 func TestThePoolGivesBackWhatIsNotNeeded(t *testing.T) {

@@ -98,9 +98,11 @@ func comparePlainly(p pair, program plan.Plan) (comparison, error) {
 	return compare(p, plan.Input{Plan: program})
 }
 
-// checkUnderLimit leaves presize to find its own budget.
+// checkUnderLimit gives a budget, since under a limit there is no pool by default.
 func checkUnderLimit(p pair, l limit, plain comparison) error {
-	c, err := compare(p.under(l.String()), plan.Input{Plan: plain.Plan, Unmoved: plain.unmoved()})
+	budget := min(l.bytes/20, defaultBudget)
+	p = p.under(l.String()).with(fmt.Sprint("PRESIZE=budget=", budget))
+	c, err := compare(p, plan.Input{Plan: plain.Plan, Unmoved: plain.unmoved()})
 	if err != nil {
 		return err
 	}
@@ -112,7 +114,7 @@ func checkUnderLimit(p pair, l limit, plain comparison) error {
 			return fmt.Errorf("the test is wrong, since two runs of stock Go differ in the moves of step %d", i)
 		}
 	}
-	return c.check(min(l.bytes/20, defaultBudget))
+	return c.check(budget)
 }
 
 func compare(p pair, input plan.Input) (comparison, error) {

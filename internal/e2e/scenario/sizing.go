@@ -170,11 +170,34 @@ var Released = gauge.Define("released", func() (r struct{ Kept, Freed int }) {
 	r.Kept = poolAndThreads()
 	if *waitsForRelease {
 		time.Sleep(11 * time.Second)
-		gauge.Collect(1)
+		// The release may still be under way when the first of these returns.
+		gauge.Collect(2)
 	} else {
 		debug.FreeOSMemory()
 	}
 	r.Freed = poolAndThreads()
+	return r
+})
+
+// Squeezed has a burst of deep goroutines, and then makes garbage beside a live heap that nearly fills a
+// memory limit. It counts the collections that this takes.
+var Squeezed = gauge.Define("squeezed", func() (r struct{ Collections int }) {
+	s, c := newSource(), newCrowd()
+	s.dive(100, deepKiB)
+	for range 500 {
+		c.add(1, func(idle func()) { s.start(func() { gauge.Descend(deepKiB, idle) }) })
+	}
+	close(c.leave)
+	s.wg.Wait()
+	debug.SetMemoryLimit(100 << 20)
+	live := make([]byte, 70<<20)
+	gauge.Collect(2)
+	before := gauge.Collections()
+	for range 1 << 14 {
+		garbage = make([]byte, 32<<10)
+	}
+	r.Collections = gauge.Collections() - before
+	runtime.KeepAlive(live)
 	return r
 })
 

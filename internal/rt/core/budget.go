@@ -15,24 +15,37 @@ var inForce struct {
 // Budget returns it in bytes.
 func Budget() uintptr { return inForce.bytes.Load() }
 
-// budgetUnder returns the budget under a memory limit.
-func budgetUnder(limit uint64) uintptr {
+func initBudget() {
 	size := Config.Budget
-	if !Config.BudgetGiven {
-		// A twentieth is small beside the margin that anyone leaves under a limit.
-		size = min(size, limit/20)
+	switch {
+	case Config.BudgetGiven || Config.Off:
+	case hasProcessLimit(readSystemFile):
+		// Such a limit also counts the heap's free pages, from which stock Go would take a stack.
+		// So any memory beside the heap could be what ends the program.
+		size = 0
+	default:
+		size = min(size, CgroupLimit/shareOfLimit)
 	}
 	// On 32 bits, sums of sizes must not overflow.
-	return uintptr(min(size, uint64(^uintptr(0)/2)))
+	LargestBudget = uintptr(min(size, uint64(^uintptr(0)/2)))
+	UpdateBudget()
 }
 
-// UpdateBudget runs whenever Go's memory limit may have changed.
+// The default budget is at most a twentieth of a limit. Under Go's own limit it comes out of the room
+// that the heap has to grow in, so a sixteenth of that bounds the rise in the number of collections.
+const shareOfLimit, shareOfRoom = 20, 16
+
+// UpdateBudget runs after each collection, and when the memory limit is set.
 //
 //go:noinline
 func UpdateBudget() {
-	bytes := min(LargestBudget, budgetUnder(uint64(max(gcController.memoryLimit.Load(), 0))))
-	if bytes != Budget() {
-		inForce.bytes.Store(bytes)
+	size, c := uint64(LargestBudget), &gcController
+	if !Config.BudgetGiven {
+		room := max(c.memoryLimitHeapGoal(), c.heapMarked) - c.heapMarked
+		size = min(size, uint64(max(c.memoryLimit.Load(), 0))/shareOfLimit, room/shareOfRoom)
+	}
+	if uintptr(size) != Budget() {
+		inForce.bytes.Store(uintptr(size))
 	}
 }
 

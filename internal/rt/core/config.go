@@ -18,10 +18,9 @@ func Init(builtIn settings.Parts) {
 	if !isSecureMode() {
 		var mistake string
 		s, mistake = settings.Parse(s, gogetenv("PRESIZE"))
-		switch {
-		case mistake != "" && s.Off:
+		if mistake != "" && s.Off {
 			print("presize: sizing is off; ignoring a part of PRESIZE: ", mistake, "\n")
-		case mistake != "":
+		} else if mistake != "" {
 			print("presize: ignoring a part of PRESIZE: ", mistake, "\n")
 		}
 	}
@@ -36,20 +35,15 @@ func Init(builtIn settings.Parts) {
 	if Config.Announce {
 		AnnouncedVersion = announced(buildVersion)
 	}
-	limit := NoLimit
 	if !Config.Off {
 		CgroupLimit = findCgroupLimit(readSystemFile)
-		limit = min(CgroupLimit, findProcessLimit(readSystemFile))
 	}
-	LargestBudget = budgetUnder(limit)
-	UpdateBudget()
+	initBudget()
 }
 
-func bakedSettings() string {
-	end := max(len(Stamp)-1, 0)
-	start := end
-	for start > 0 && Stamp[start-1] != '\n' {
-		start--
+func bakedSettings() (lastLine string) {
+	for lines := Stamp; lines != ""; {
+		lastLine = next(&lines, "\n")
 	}
-	return Stamp[start:end]
+	return lastLine
 }

@@ -5,8 +5,7 @@
 //
 //	hook          A function that edits.go has Go's own source call.
 //	budget        The most memory that presize's own pool of stacks may have.
-//	memory limit  The least of GOMEMLIMIT or debug.SetMemoryLimit, the cgroup's limit, and the
-//	              process's limits on data and on addresses.
+//	memory limit  GOMEMLIMIT or debug.SetMemoryLimit, or the cgroup's limit if less.
 //	scan bit      Go's lock on a goroutine's stack, which is a bit of its status.
 //
 // In every feature, a hook runs on the system stack unless its comment says otherwise. There it

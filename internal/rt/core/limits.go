@@ -44,18 +44,13 @@ func findCgroupLimit(readFile func(path string) string) uint64 {
 	}
 }
 
-// findProcessLimit returns the lower of the limits that ulimit -d and ulimit -v set.
-func findProcessLimit(readFile func(path string) string) uint64 {
-	lines, limit := readFile("/proc/self/limits"), NoLimit
-	for _, name := range [...]string{"Max data size", "Max address space"} {
-		// NAME SOFT HARD UNIT, with runs of spaces between them
-		_, columns, _ := strings.Cut(lines, name)
-		for strings.HasPrefix(columns, " ") {
-			columns = columns[1:]
-		}
-		limit = min(limit, parseLimit(field(columns, 0)))
-	}
-	return limit
+// hasProcessLimit reports whether ulimit -d or ulimit -v has set one.
+func hasProcessLimit(readFile func(path string) string) bool {
+	// NAME SOFT HARD UNIT, in columns of a fixed width
+	lines := readFile("/proc/self/limits")
+	_, _, hasAnyData := strings.Cut(lines, "Max data size             unlimited")
+	_, _, hasAnyAddresses := strings.Cut(lines, "Max address space         unlimited")
+	return lines != "" && (!hasAnyData || !hasAnyAddresses)
 }
 
 // memoryGroup reads /proc/self/cgroup, whose lines are ID:CONTROLLERS:PATH. Where a

@@ -98,20 +98,19 @@ func FuzzCgroupLimit(f *testing.F) {
 	})
 }
 
-func TestFindProcessLimit(t *testing.T) {
+func TestHasProcessLimit(t *testing.T) {
 	const layout = "Limit                     Soft Limit           Hard Limit           Units     \n" +
 		"Max data size             %-20s unlimited            bytes     \n" +
 		"Max stack size            8388608              unlimited            bytes     \n" +
 		"Max address space         %-20s 7                    bytes     \n"
-	for file, want := range map[string]uint64{
-		"": NoLimit,
-		fmt.Sprintf(layout, "unlimited", "unlimited"):  NoLimit,
-		fmt.Sprintf(layout, "838860800", "unlimited"):  838860800,
-		fmt.Sprintf(layout, "unlimited", "4294967296"): 4294967296,
-		fmt.Sprintf(layout, "2000", "1000"):            1000,
+	for file, want := range map[string]bool{
+		"": false,
+		fmt.Sprintf(layout, "unlimited", "unlimited"):  false,
+		fmt.Sprintf(layout, "838860800", "unlimited"):  true,
+		fmt.Sprintf(layout, "unlimited", "4294967296"): true,
 	} {
-		if got := findProcessLimit(func(string) string { return file }); got != want {
-			t.Errorf("the limit is %d, want %d, in\n%s", got, want, file)
+		if got := hasProcessLimit(func(string) string { return file }); got != want {
+			t.Errorf("got %v for\n%s", got, file)
 		}
 	}
 }

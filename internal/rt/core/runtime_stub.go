@@ -28,7 +28,11 @@ var (
 	buildVersion         string
 	throwTypeRuntime     uint32
 	forcegcperiod        int64
-	gcController         struct{ memoryLimit atomic.Int64 }
+	gcController         struct {
+		memoryLimit         atomic.Int64
+		heapMarked          uint64
+		memoryLimitHeapGoal func() uint64
+	}
 
 	debug struct {
 		efence         int32

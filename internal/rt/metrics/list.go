@@ -7,8 +7,8 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// CountNotPacked is set by packing, if that is built in and presize is not off. It looks at every goroutine.
-var CountNotPacked func() uint64
+// CountNotPacked is replaced by packing, if that is built in and presize is not off. It looks at every goroutine.
+var CountNotPacked = func() uint64 { return 0 }
 
 // Trims counts the times that a quiet program has given back its free memory.
 var Trims atomic.Uint64
@@ -37,7 +37,7 @@ func ForEach(visit func(name string, cumulative bool, read func() uint64, descri
 		"By how much the setting heap has raised the heap goal that GOGC gives.")
 	visit("/presize/stacks/avoided:copies", counter, Avoided.Total,
 		"Times that a stack has grown in place, where stock Go would have copied it.")
-	visit("/presize/stacks/notpacked:goroutines", gauge, notPacked,
+	visit("/presize/stacks/notpacked:goroutines", gauge, CountNotPacked,
 		"Goroutines that have waited for about a second or more, and are not packed.")
 	visit("/presize/stacks/packed:goroutines", gauge, Packed.Total,
 		"Goroutines that are packed now.")
@@ -53,13 +53,6 @@ func ForEach(visit func(name string, cumulative bool, read func() uint64, descri
 		"Memory that sparse maps have given up.")
 	visit("/presize/trim/quiet:events", counter, Trims.Load,
 		"Times that the program has gone quiet after a burst, and given back its free memory.")
-}
-
-func notPacked() uint64 {
-	if CountNotPacked == nil {
-		return 0
-	}
-	return CountNotPacked()
 }
 
 // Register runs as the runtime fills its table of metrics, on the caller's stack.

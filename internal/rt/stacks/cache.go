@@ -11,8 +11,10 @@ type Cache struct {
 	idle [tallies]int32
 
 	// frames remembers how much stack the function at a pc can use.
-	frames [64]struct{ pc, bytes uintptr }
+	frames [64]frameSize
 }
+
+type frameSize struct{ pc, bytes uintptr }
 
 // localCache returns the cache of the current P, or nil when the collector may
 // be draining it.

@@ -49,14 +49,3 @@ func MaxStackChanged() {
 		config.floor, startingStackSize = floor, uint32(floor)
 	}
 }
-
-// FirstSize is the stack that a newly allocated g gets, in malg's terms.
-func FirstSize() int32 {
-	return int32(config.floor - stackSystem)
-}
-
-// Collected runs at the end of marking, with the world stopped, after the runtime
-// has adapted startingStackSize.
-func Collected() {
-	startingStackSize = max(startingStackSize, uint32(config.floor))
-}

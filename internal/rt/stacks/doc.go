@@ -39,5 +39,5 @@
 //	plan     A site's start, which is the lease for a new goroutine, and its jump, which is
 //	         the lease for a grower.
 //
-// Plans are only advice. However wrong they are, the pool's size bounds the memory.
+// Plans are only advice. However wrong they are, no lease is given beyond the budget.
 package stacks

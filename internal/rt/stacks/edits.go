@@ -51,6 +51,9 @@ var knownCallers = []patch.Callers{
 
 const movedWhenUnstarted = "an unstarted goroutine is moved by hand, which adjusts only sched.sp and stktopsp"
 
+// floorSize is the least size for a new stack, for one that shrinks, and for the size that Go adapts new ones to.
+const floorSize = "presizeStacksConfig.floor"
+
 const sameSize = "the short cut must grow a stack to the size that Go would"
 
 var editedFuncs = []patch.Func{
@@ -61,7 +64,7 @@ var editedFuncs = []patch.Func{
 		{Anchor: "maxstacksize = uintptr(in)", After: "presizeStacksMaxStackChanged()"},
 	}},
 	{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
-		{Anchor: "malg(stackMin)", Replace: "malg(presizeStacksFirstSize())"},
+		{Anchor: "malg(stackMin)", Replace: "malg(int32(" + floorSize + " - stackSystem))"},
 		{
 			Anchor:   "totalSize := uintptr(4*goarch.PtrSize + sys.MinFrameSize)",
 			Protects: "the highest word of a stack must be unused, since a lease keeps its twin there",
@@ -101,7 +104,9 @@ var editedFuncs = []patch.Func{
 			Replace: "(gp.presizeStack.site == 0 && isSystemGoroutine(gp, false))",
 		},
 	}},
-	{Name: "stackfree", Params: "stack", Prologue: "if presizeStacksIsNotGos(stk) { return }"},
+	// A lease is given back by whoever ends it, and Exit may leave a goroutine with no stack.
+	{Name: "stackfree", Params: "stack", Prologue: "if stk.lo == 0 || presizeStacksIsInPool(stk.lo) { return }"},
+	{Name: "cgoIsGoPointer", Params: "unsafe.Pointer", Prologue: "if presizeStacksIsInPool(uintptr(p)) { return true }"},
 	{Name: "newstack", Edits: []patch.Edit{
 		{
 			Anchor: "oldsize := gp.stack.hi - gp.stack.lo",
@@ -117,13 +122,19 @@ var editedFuncs = []patch.Func{
 	}},
 	{Name: "scanstack", Params: "*g, *gcWork", Prologue: "if gp.presizeStack.lease != 0 { presizeStacksScanned(gp) }"},
 	{Name: "shrinkstack", Params: "*g", Edits: []patch.Edit{
-		{Anchor: "copystack(gp, newsize)", Replace: "presizeStacksShrink(gp, newsize)"},
+		{Anchor: "newsize := oldsize / 2", After: "if newsize < " + floorSize + " { return }"},
+		{Anchor: "copystack(gp, newsize)", Replace: "presizeStacksMove(unsafe.Pointer(gp), newsize)"},
 	}},
 	{Name: "stackcache_clear", Params: "*mcache", Prologue: "presizeStacksDrain(&c.presizeStacks)"},
-	{Name: "freeStackSpans", Prologue: "presizeStacksRelease(presizeStacksKeptFor)"},
+	{Name: "gcMarkTermination", Params: "worldStop", Edits: []patch.Edit{
+		{Anchor: "mp = nil", After: "presizeStacksRelease(presizeStacksKeptFor)"},
+	}},
 	{Name: "mheap.scavengeAll", Prologue: "presizeStacksRelease(0)"},
 	{Name: "gcMarkDone", Edits: []patch.Edit{
-		{Anchor: "gcComputeStartingStackSize()", After: "presizeStacksCollected()"},
+		{
+			Anchor: "gcComputeStartingStackSize()",
+			After:  "startingStackSize = max(startingStackSize, uint32(" + floorSize + "))",
+		},
 	}},
 }
 

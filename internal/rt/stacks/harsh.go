@@ -18,12 +18,12 @@ func Mislead(gp *g) {
 func CheckStack(gp *g) {
 	s := &gp.presizeStack
 	if s.lease == 0 {
-		core.Check(!IsNotGos(gp.stack), "only a goroutine with a lease is in the pool")
+		core.Check(!IsInPool(gp.stack.lo), "only a goroutine with a lease is in the pool")
 		core.Check(!s.is(idle|wasScanned), "a lease that has ended leaves no flag")
 		return
 	}
 	size, visible := s.lease.size(), visibleSize(gp)
-	core.Check(IsNotGos(gp.stack), "a lease is in the pool")
+	core.Check(IsInPool(gp.stack.lo), "a lease is in the pool")
 	core.Check(visible <= size && visible&(visible-1) == 0, "the visible stack is a size of Go's, within the lease")
 	regions, mask := pool.pages.cover(gp.stack.hi-size-config.poolBase.Load(), size)
 	core.Check((gp.stack.hi-config.poolBase.Load())%size == 0, "the visible stack is the top of the lease")
@@ -37,8 +37,8 @@ func CheckStack(gp *g) {
 
 // CheckGrowth is given the size that newstack has chosen, which the short cut must agree with.
 func CheckGrowth(gp *g, size uintptr) {
-	if c := localCache(); c != nil && size != visibleSize(gp) && size <= largestClass.size() {
-		core.Check(size == grownSize(gp, c.frameBytes(gp.sched.pc)), "a stack grows to stock Go's size")
+	if size != visibleSize(gp) && size <= largestClass.size() {
+		core.Check(size == grownSize(gp, frameBytes(gp.sched.pc)), "a stack grows to stock Go's size")
 	}
 }
 

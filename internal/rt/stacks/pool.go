@@ -28,11 +28,12 @@ func initPool() {
 	config.poolSize = alignDown(uintptr(min(uint64(core.LargestBudget), largestPool)), physPageSize)
 }
 
-// IsNotGos reports whether stackfree must leave a stack alone. That is a lease, which is given back by
-// whoever ends it, or the empty stack that Exit leaves in its place.
-func IsNotGos(s stack) bool {
+// IsInPool reports whether an address is. It runs on any stack.
+//
+//go:nosplit
+func IsInPool(address uintptr) bool {
 	base := config.poolBase.Load()
-	return s.lo == 0 || base != 0 && s.lo-base < config.poolSize
+	return base != 0 && address-base < config.poolSize
 }
 
 // takeFromPool puts stacks of a class on a shelf, and reports whether there were any. When the pool has
@@ -61,7 +62,6 @@ func takeFromPool(to *shelf, wanted class) bool {
 		countAsTaken(int64(size))
 		to.push(lo+size, wanted)
 	}
-	core.MostCharged.Store(max(core.MostCharged.Load(), core.Charged.Load()))
 	unlock(&pool.lock)
 	return to.tops[wanted] != 0
 }
@@ -96,7 +96,7 @@ func mapUpTo(end uintptr) bool {
 		config.poolBase.Store(uintptr(sysReserve(nil, config.poolSize, name)))
 	}
 	if config.poolBase.Load() == 0 {
-		// With nothing ever given back, this refuses every later lease.
+		// The pool now looks full, so no later lease takes the lock to try again.
 		for size := range pool.pages.searchFrom {
 			pool.pages.searchFrom[size].Store(config.poolSize)
 		}
@@ -115,7 +115,7 @@ func mapUpTo(end uintptr) bool {
 
 // countAsTaken moves some resident bytes from free to taken, or back if they are negative.
 func countAsTaken(bytes int64) {
-	core.Charged.Add(uintptr(bytes))
+	core.MostCharged.Store(max(core.MostCharged.Load(), core.Charged.Add(uintptr(bytes))))
 	memstats.stacks_sys.add(-bytes)
 	stats := memstats.heapStats.acquire()
 	(*atomic.Int64)(unsafe.Pointer(&stats.committed)).Add(bytes)
@@ -127,26 +127,23 @@ func countAsTaken(bytes int64) {
 // further apart than this spend under a hundredth of a CPU to fault a whole default pool in again.
 const KeptFor = 10_000_000_000
 
-// Release gives the system the pool's memory that has been free for some nanoseconds. It runs on any
-// stack. On a goroutine's, it can be preempted between regions.
+// Release gives the system the pool's memory that has been free for some nanoseconds, or is free and beyond
+// a budget that has fallen. It runs on any stack. On a goroutine's, it can be preempted between regions.
+//
+//go:noinline
 func Release(freeFor int64) {
-	mapped := pool.mapped.Load()
-	if mapped == 0 {
-		return
-	}
 	freedBy := nanotime() - freeFor
-	for offset := uintptr(0); offset < mapped; offset += regionSize {
-		releaseRegion(offset, freedBy)
+	for offset := uintptr(0); offset < pool.mapped.Load(); offset += regionSize {
+		// Without the lock this is only a hint.
+		r := &pool.pages.regions[offset/regionSize]
+		if r.resident != r.taken && (r.freedAt <= freedBy || offset >= core.Budget()) {
+			releaseRegion(r, offset)
+		}
 	}
 }
 
 //go:noinline
-func releaseRegion(offset uintptr, freedBy int64) {
-	// Without the lock this is only a hint.
-	r := &pool.pages.regions[offset/regionSize]
-	if r.resident == r.taken || r.freedAt > freedBy {
-		return
-	}
+func releaseRegion(r *region, offset uintptr) {
 	systemstack(func() {
 		// The lock is held through the call to the system, so that no one is given pages that are about to go.
 		lock(&pool.lock)

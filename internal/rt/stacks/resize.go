@@ -1,6 +1,8 @@
 package stacks
 
 import (
+	"unsafe"
+
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/metrics"
 )
@@ -13,23 +15,28 @@ import (
 //runtime:systemstack
 //runtime:nowritebarrierrec
 func GrowInPlace(gp *g) bool {
-	c := localCache()
-	if c == nil {
+	s, size := &gp.presizeStack, grownSize(gp, frameBytes(gp.sched.pc))
+	if size > s.lease.size() || size > maxstacksize {
 		return false
 	}
-	size := grownSize(gp, c.frameBytes(gp.sched.pc))
-	if size > gp.presizeStack.lease.size() || size > maxstacksize {
-		return false
-	}
-	extend(gp, size)
+	freeTwin(gp)
+	setStack(gp, gp.stack.hi, size)
+	takeTwin(gp)
+	s.peak = max(s.peak, classOf(size))
+	s.setIdle(isMostlyHidden(s.lease, size))
+	metrics.Count(metrics.Avoided, 1)
 	return true
 }
 
 // frameBytes returns the most stack that the function at a pc uses.
-func (c *Cache) frameBytes(pc uintptr) uintptr {
-	known := &c.frames[uint64(pc)*core.Golden>>32%uint64(len(c.frames))]
+func frameBytes(pc uintptr) uintptr {
+	var uncached frameSize
+	known := &uncached
+	if c := localCache(); c != nil {
+		known = &c.frames[uint64(pc)*core.Golden>>32%uint64(len(c.frames))]
+	}
 	if known.pc != pc {
-		known.pc, known.bytes = pc, 0
+		*known = frameSize{pc: pc}
 		if f := findfunc(pc); f.valid() {
 			known.bytes = uintptr(funcMaxSPDelta(f))
 		}
@@ -47,17 +54,6 @@ func grownSize(gp *g, frame uintptr) uintptr {
 	return size
 }
 
-// extend makes more of a lease visible.
-func extend(gp *g, size uintptr) {
-	s := &gp.presizeStack
-	freeTwin(gp)
-	setStack(gp, gp.stack.hi, size)
-	takeTwin(gp)
-	s.peak = max(s.peak, classOf(size))
-	s.setIdle(isMostlyHidden(s.lease, size))
-	metrics.Count(metrics.Avoided, 1)
-}
-
 func isMostlyHidden(lease class, visible uintptr) bool { return visible <= lease.size()/4 }
 
 // Grow stands in for copystack in newstack, which has checked size against the overflow limit.
@@ -65,18 +61,12 @@ func isMostlyHidden(lease class, visible uintptr) bool { return visible <= lease
 //runtime:systemstack
 //runtime:nowritebarrierrec
 func Grow(gp *g, size uintptr) {
-	s := &gp.presizeStack
-	switch {
-	case s.site == 0:
-		copystack(gp, size)
-	case size == visibleSize(gp):
-		// The runtime's tests force such a move.
-		relocate(gp, size, 0)
-	case size <= s.lease.size():
-		extend(gp, size)
-	default:
-		relocate(gp, size, s.outgrow(size))
+	var jump class
+	// The runtime's tests force a move to the same size.
+	if s := &gp.presizeStack; s.site != 0 && size > visibleSize(gp) {
+		jump = s.outgrow(size)
 	}
+	relocate(gp, size, jump)
 }
 
 // outgrow notes that a goroutine must be copied to have size bytes, and returns the lease that may make
@@ -93,16 +83,12 @@ func (s *State) outgrow(size uintptr) (jump class) {
 	return s.peak
 }
 
-// Shrink stands in for copystack in shrinkstack.
+// Move stands in for copystack wherever a stack is not growing, and ends any lease.
 //
 //runtime:systemstack
 //runtime:nowritebarrierrec
 //go:noinline
-func Shrink(gp *g, size uintptr) {
-	if size >= config.floor {
-		relocate(gp, size, 0)
-	}
-}
+func Move(goroutine unsafe.Pointer, size uintptr) { relocate((*g)(goroutine), size, 0) }
 
 // relocate has Go copy gp to a stack of size bytes. That is the top of a lease of the class jump, if
 // one is worth having and can be had, and otherwise a stack of Go's.

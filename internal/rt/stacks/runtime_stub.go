@@ -38,7 +38,7 @@ type (
 func (puintptr) ptr() *p { return nil }
 
 const (
-	fixedStack, stackGuard, stackNosplit, stackSystem    = 2048, 928, 800, 0
+	fixedStack, stackGuard, stackNosplit                 = 2048, 928, 800
 	_NumStackOrders, _StackCacheSize                     = 4, 32 << 10
 	_Gcopystack, _Gscan, mSpanManual, lockRankStackLarge = 8, 0x1000, 2, 1
 )

@@ -79,7 +79,8 @@ func (s *State) tellPacer(bytes uintptr) {
 // takeLease returns the top of a stack of a class for a site, or 0 if it may not have one.
 func takeLease(at site, wanted class) (hi uintptr) {
 	c := localCache()
-	if c == nil || c.hasTooMuchIdle(at) {
+	// Go takes no lock for a small stack, so one that a P could not cache is left to Go.
+	if c == nil || c.hasTooMuchIdle(at) || hasTwin(wanted.size()) && !fitsInCache(2*wanted.size()) {
 		return 0
 	}
 	return c.take(wanted)

@@ -2,6 +2,27 @@ package core
 
 import "strings"
 
+// Crashed ends the report of a crash inside the runtime. A panic, a deadlock
+// and other mistakes of the program get no note.
+func Crashed() {
+	if getg().m.throwing < throwTypeRuntime {
+		return
+	}
+	advice := "; run with PRESIZE=off, or use a plain go build, before reporting the crash"
+	if Config.Off {
+		advice = ", though sizing was off (PRESIZE=off); reproduce the crash with a plain go build before reporting it"
+	}
+	print("presize: this runtime is patched", advice, " to Go\n")
+}
+
+// CrashedBySignal is Crashed for a fatal signal or exception. One that was sent
+// from outside, or raised in C code, is none of the runtime's doing.
+func CrashedBySignal(sent bool) {
+	if !sent && !getg().m.incgo {
+		Crashed()
+	}
+}
+
 // AnnouncedVersion is what runtime.Version returns under announce=1, and is otherwise empty. Init
 // writes it once, before any package is initialised. Go's own variable is left as the linker set
 // it, since debuggers read that to learn the runtime's layout.
