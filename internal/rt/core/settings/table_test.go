@@ -15,7 +15,8 @@ func TestTheManualHasEachRow(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got, want []string
-	for _, cells := range regexp.MustCompile("(?m)^\\| `(.*?)` \\|(.*?)\\|").FindAllStringSubmatch(string(manual), -1) {
+	table, _, _ := strings.Cut(string(manual), "\n## ")
+	for _, cells := range regexp.MustCompile("(?m)^\\| `(.*?)` \\|(.*?)\\|").FindAllStringSubmatch(table, -1) {
 		got = append(got, strings.ReplaceAll(cells[1], `\|`, "|")+" by default: "+strings.TrimSpace(cells[2]))
 	}
 	for _, r := range new(Settings).table() {
