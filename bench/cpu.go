@@ -22,6 +22,7 @@ type row struct {
 const (
 	smallMinimum = "stacks=0,minstack=8k"
 	largeMinimum = "stacks=0,minstack=32k"
+	offArm       = "off"
 	workersArm   = "workers"
 )
 
@@ -53,16 +54,16 @@ func printCPU(b *builder, cpus int) error {
 	}
 	for i, r := range chosen {
 		if i == 0 {
-			fmt.Printf("\n| CPU time on %d CPU | presize | Same binary | `minstack=8k` | `minstack=32k` ", cpus)
-			fmt.Print("| `NumStreamWorkers` |\n|---|---|---|---|---|---|\n")
+			fmt.Printf("\n| CPU time on %d CPU | presize | Same binary | `off` | `minstack=8k` | `minstack=32k` ", cpus)
+			fmt.Print("| `NumStreamWorkers` |\n|---|---|---|---|---|---|---|\n")
 		}
 		arms, err := b.compare(setups[i])
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", r.title,
+		fmt.Printf("| %s | %s | %s | %s | %s | %s | %s |\n", r.title,
 			withInterval(arms[compare.Presize]), withInterval(arms[compare.Control]),
-			ratio(arms[smallMinimum]), ratio(arms[largeMinimum]), ratio(arms[workersArm]))
+			ratio(arms[offArm]), ratio(arms[smallMinimum]), ratio(arms[largeMinimum]), ratio(arms[workersArm]))
 	}
 	return nil
 }
@@ -114,6 +115,7 @@ func (r row) setup(b *builder, cpus int) (compare.Setup, error) {
 	bin, err := b.build(folder)
 	setup := setupFor(bin, r.name, r.operations, cpus)
 	setup.Rounds = *rounds
+	addArm(&setup, compare.Presize, offArm, offArm)
 	addArm(&setup, compare.Presize, smallMinimum, smallMinimum)
 	addArm(&setup, compare.Presize, largeMinimum, largeMinimum)
 	if r == grpcRow {

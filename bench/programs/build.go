@@ -126,6 +126,11 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 			return binaries{}, err
 		}
 	}
+	for binary := range commands {
+		if err := evict(binary); err != nil {
+			return binaries{}, err
+		}
+	}
 	return bin, nil
 }
 
