@@ -23,6 +23,7 @@ func TestHiddenPointersAreAsHarmlessAsInStockGo(t *testing.T) {
 			p.equal(toolchain+", "+holding.Name+", stock's intact", stock.Intact, 3000)
 			p.equal(toolchain+", "+holding.Name+", intact", sized.Intact, 3000)
 		}
+		p.equal(toolchain+", intact in large starting stacks", runSized(p, scenario.HiddenInLargeStarts).Intact, 16)
 	}
 }
 

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -193,6 +194,50 @@ var HiddenBesideLeases = gauge.Define("hidden-beside", func() (r HiddenResult) {
 	}
 	close(start)
 	collectAmongGarbage()
+	for id := range labels {
+		if isLabel(&labels[id], id) {
+			r.Intact++
+		}
+	}
+	return r
+})
+
+// HiddenInLargeStarts has Go start goroutines on 32 KiB. Some leave Builders and exit, and Go gives their stacks
+// to goroutines from a site that has learnt more, which stay.
+var HiddenInLargeStarts = gauge.Define("hidden-starts", func() (r HiddenResult) {
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(-1)
+	// A goroutine with this much in use is never shrunk, and enough of them set the size that Go starts with.
+	stay := func() { gauge.Descend(22, func() { select {} }) }
+	for range 300 {
+		go stay()
+	}
+	gauge.AwaitOthers()
+	gauge.Collect(1)
+	heirs := newSource()
+	heirs.dive(100, deepKiB)
+
+	// Only a g that is reused gets that size, so the first round only makes them.
+	labels := make([]strings.Builder, 16)
+	for round := range 2 {
+		gate := make(chan struct{})
+		for id := range labels {
+			go func() {
+				if round == 1 {
+					labels[id] = join(strconv.AppendInt(nil, int64(id), 10))
+				}
+				<-gate
+			}()
+		}
+		gauge.AwaitOthers()
+		close(gate)
+		gauge.AwaitOthers()
+	}
+	for range labels {
+		heirs.start(stay)
+	}
+	gauge.AwaitOthers()
+	gauge.Collect(3)
 	for id := range labels {
 		if isLabel(&labels[id], id) {
 			r.Intact++

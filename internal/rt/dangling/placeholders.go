@@ -42,6 +42,8 @@ type Move struct {
 }
 
 // Moving runs as copystack is about to move a goroutine to a stack of newSize bytes.
+//
+//runtime:nowritebarrierrec
 func Moving(gp *g, newSize uintptr) Move {
 	move, oldSize := Move{lo: gp.stack.lo, owner: gp}, gp.stack.hi-gp.stack.lo
 	// A placeholder that a goroutine was given by another says nothing of its own stack.
@@ -61,6 +63,8 @@ func (m *Move) IsOutOfReach(pointer uintptr) bool {
 }
 
 // Adjust moves a pointer that is too deep for the new stack, or a placeholder that is not.
+//
+//runtime:nowritebarrierrec
 func Adjust(move *adjustinfo, location unsafe.Pointer, pointer uintptr) {
 	moved := move.old.hi + move.delta - (pointer - firstPlaceholder())
 	if m := &move.presizeMove; pointer-m.lo < m.lost {

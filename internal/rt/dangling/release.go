@@ -44,6 +44,9 @@ func spendOnStacks(bytes uintptr) {
 }
 
 // SpendOnHeap runs when the heap takes some bytes from the system, for anything but stacks.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func SpendOnHeap(bytes uintptr) {
 	lock(&held.lock)
 	held.spare -= min(bytes, held.spare)

@@ -93,6 +93,9 @@ func (s *shelf) takeLocked(size int) *mspan {
 }
 
 // NewSpan stands in for allocManual, for stacks.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func NewSpan(pages uintptr) *mspan {
 	if !enabled {
 		return mheap_.allocManual(pages, spanAllocStack)
@@ -115,6 +118,9 @@ func NewSpan(pages uintptr) *mspan {
 }
 
 // FreeSpan stands in for freeManual, for an empty span that a pointer may be aimed at.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func FreeSpan(span *mspan) {
 	if !enabled || !hasAddressesFor(span) && !WasFound(span) {
 		mheap_.freeManual(span, spanAllocStack)
@@ -163,6 +169,9 @@ var underReview mSpanList
 
 // Review runs when marking has just ended, and no other collection can start. It gives the heap
 // the spans that were empty all through the marking, and that it found no pointer to.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Review() {
 	for _, s := range [...]*shelf{&held.released, &held.resident} {
 		for size := range s {

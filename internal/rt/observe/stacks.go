@@ -36,6 +36,9 @@ func memoryOf(gp *g) uintptr {
 }
 
 // Spawn sees parent make a goroutine.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Spawn(gp, parent *g) {
 	gp.presizeObserved = State{flags: unstarted} // a g is reused
 	if Recording {
@@ -76,6 +79,9 @@ func originOf(gp, parent *g) block {
 }
 
 // Run sees a goroutine that is about to run, and has been given its stack.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Run(gp *g) {
 	s := &gp.presizeObserved
 	if s.flags&unstarted == 0 {
@@ -110,6 +116,9 @@ func (s *State) countSize() {
 }
 
 // Exit sees a goroutine that has just died.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Exit(gp *g) {
 	if core.Config.Trace {
 		traceStack("release", gp, gp.startpc, gp.presizeObserved.stackSize(), 0)
@@ -137,6 +146,9 @@ func slotMoved(gp *g, from, to uintptr) {
 }
 
 // StackMoved sees gp's stack once copystack has moved it out of one of which Go saw some bytes.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func StackMoved(gp *g, seen uintptr, timer uint64) {
 	s := &gp.presizeObserved
 	from, to, used := seen, memoryOf(gp), gp.stack.hi-gp.sched.sp

@@ -39,6 +39,9 @@ func isAtItsPlace(gp *g) bool {
 }
 
 // Parking runs as a goroutine begins to wait, and reports whether to call Parked.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Parking(gp *g) bool {
 	gp.presizePacked.began = currentTick()
 	return isAtItsPlace(gp)
@@ -46,6 +49,9 @@ func Parking(gp *g) bool {
 
 // Parked runs once the goroutine has let go of its locks. By now it may have been woken, and
 // may even be in another wait.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Parked(gp *g) {
 	status := waiters.Pin(unsafe.Pointer(gp))
 	if status != 0 && IsWanted() && gp.presizePacked.stockSize == 0 && isAtItsPlace(gp) {

@@ -102,6 +102,9 @@ func isSparse(address uintptr) bool {
 
 // Drain closes c's open stacks, if they are empty or its P is
 // being destroyed. The others stay, or each collection would move their few sleepers.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Drain(c *Cache, destroyed bool) {
 	for order, shared := range c.open {
 		if shared.lo != 0 && (destroyed || shared.inUse().Load() == whileOpen) {

@@ -93,6 +93,9 @@ func IsWanted() bool { return (enabled || observe.Recording) && debug.gcshrinkst
 
 // Scanning runs when a collection is about to scan a stack that it could move, and has
 // shrunk it if stock Go would.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Scanning(gp *g) {
 	if !IsWanted() {
 		return
@@ -186,6 +189,9 @@ func moveToSlot(gp *g, stockSize uintptr) {
 }
 
 // Unpack gives a packed goroutine a stack of its own. It is runnable, and about to run.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Unpack(gp *g) {
 	// Taking the scan bit keeps out a collection, which may be moving it too.
 	suspended := suspendG(gp)
@@ -204,6 +210,9 @@ func Unpack(gp *g) {
 }
 
 // FreeOld stands in for stackfree in copystack, where gp's state is still that of old.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func FreeOld(gp *g, old stack) {
 	if gp.presizePacked.stockSize != 0 {
 		sharedStackAt(old.lo).release(old.hi - old.lo)

@@ -12,6 +12,9 @@ func MayWantVisit(goroutine unsafe.Pointer, isTidying bool) bool {
 }
 
 // Visit is given a g by the holder of its scan bit, and reports whether it is worth another visit.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Visit(goroutine unsafe.Pointer) (isPending bool) {
 	gp := (*g)(goroutine)
 	if gp.presizePacked.stockSize != 0 {

@@ -51,7 +51,8 @@ func Start(gp *g) {
 	if p.wantsProbe(cheaprand()) {
 		s.flags |= probe
 	}
-	if !isWorthLeasing(p.start(), visibleSize(gp)) {
+	// The stack that it has becomes its twin. A large one can't, and may have hidden pointers from its last owner.
+	if !hasTwin(visibleSize(gp)) || !isWorthLeasing(p.start(), visibleSize(gp)) {
 		return
 	}
 	hi := takeLease(s.site, p.start())
@@ -76,9 +77,6 @@ func moveUnstarted(gp *g, hi uintptr) {
 	gp.stktopsp += hi - first.hi
 	setStack(gp, hi, first.hi-first.lo)
 	*topOfTwin(gp) = first.hi
-	if !hasTwin(visibleSize(gp)) {
-		stackfree(first)
-	}
 }
 
 // Scanned runs when a collection finds a goroutine on a lease. It may be in a system call, so

@@ -24,6 +24,9 @@ var shared struct {
 }
 
 // Parking runs as a goroutine begins to wait, and reports whether that has made a survey due.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func Parking(gp *g) bool {
 	if shared.pending.Load() >= enough || !packing.MaySleep(unsafe.Pointer(gp)) {
 		return false
@@ -88,6 +91,9 @@ func SysmonSleep(nanos, now int64) int64 {
 }
 
 // StartIfDue runs on sysmon, each time that it wakes.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func StartIfDue(now int64) {
 	if isAskedFor.Load() {
 		// The helper may have been about to park when it was asked.

@@ -27,6 +27,7 @@ func visitAll() {
 	shared.pending.Store(0)
 	if last.hasFreedStacks {
 		dangling.ReleaseUnused()
+		// The leases that the last survey ended have been free for a whole interval.
 		stacks.Release(interval(0) / 2)
 	}
 

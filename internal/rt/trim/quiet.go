@@ -53,6 +53,9 @@ func look(now int64) {
 }
 
 // StartIfDue runs on sysmon, each time that it wakes.
+//
+//runtime:systemstack
+//runtime:nowritebarrierrec
 func StartIfDue(now int64) {
 	if !isOn() {
 		return
