@@ -101,7 +101,8 @@ func patches(ts *testscript.TestScript, _ bool, args []string) {
 		packages = append(packages, match[1])
 	}
 	slices.Sort(packages)
-	if packages = slices.Compact(packages); !slices.Equal(packages, args) {
+	packages = slices.Compact(packages)
+	if !slices.Equal(packages, args) {
 		ts.Fatalf("the diff is of %q", packages)
 	}
 }

@@ -41,9 +41,8 @@ func TestTheDefaultPatchIsUnobtrusive(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			asUsersGet.buildPair(t, everyHook, []string{"GOTOOLCHAIN=" + toolchain}).check(unenlarged, noCalls, behaviourSet{
-				"it has nothing for tests": pair.hasNothingForTests,
-			})
+			p := asUsersGet.buildPair(t, everyHook, []string{"GOTOOLCHAIN=" + toolchain})
+			p.check(unenlarged, noCalls, behaviourSet{"it has nothing for tests": pair.hasNothingForTests})
 		})
 	}
 }

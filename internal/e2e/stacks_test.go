@@ -156,7 +156,8 @@ func TestStacks(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			asUsersGet.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(behaviours, throughWrappers, movers)
+			p := asUsersGet.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
+			p.check(behaviours, throughWrappers, movers)
 		})
 	}
 }
@@ -165,7 +166,8 @@ func TestStacksOnARM64(t *testing.T) {
 	if testing.Short() || runtime.GOOS != "linux" || !Has("qemu-aarch64") {
 		t.Skip("needs Linux and qemu-user, and is slow")
 	}
-	asUsersGet.buildPair(t, scenarios, []string{"GOARCH=arm64"}, "qemu-aarch64").check(movers, unenlarged, noCalls, behaviourSet{
+	p := asUsersGet.buildPair(t, scenarios, []string{"GOARCH=arm64"}, "qemu-aarch64")
+	p.check(movers, unenlarged, noCalls, behaviourSet{
 		"both through wrappers around it": throughWrappers["both through wrappers around it"],
 	})
 }

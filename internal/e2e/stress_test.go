@@ -42,7 +42,9 @@ func TestStressOnOtherArchitectures(t *testing.T) {
 		t.Skip("needs linux/amd64 and qemu-user, and is slow")
 	}
 	t.Run("386", func(t *testing.T) { fullest.stress(t, []string{"GOARCH=386"}, "-race=false", 50) })
-	t.Run("arm64", func(t *testing.T) { fullest.stress(t, []string{"GOARCH=arm64"}, "-race=false", 10, "qemu-aarch64") })
+	t.Run("arm64", func(t *testing.T) {
+		fullest.stress(t, []string{"GOARCH=arm64"}, "-race=false", 10, "qemu-aarch64")
+	})
 }
 
 func (v variant) stress(t *testing.T, buildEnv []string, raceFlag string, rounds int, emulator ...string) {

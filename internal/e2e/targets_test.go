@@ -38,7 +38,8 @@ func TestEveryNamedTargetBuilds(t *testing.T) {
 			t.Run(toolchain+"/"+target, func(t *testing.T) {
 				t.Parallel()
 				goos, goarch, _ := strings.Cut(target, "/")
-				fullest.run(t, []string{"GOTOOLCHAIN=" + toolchain, "GOOS=" + goos, "GOARCH=" + goarch}, "build", "-o", filepath.Join(t.TempDir(), "bare"), "./testdata/walks.go")
+				env := []string{"GOTOOLCHAIN=" + toolchain, "GOOS=" + goos, "GOARCH=" + goarch}
+				fullest.run(t, env, "build", "-o", filepath.Join(t.TempDir(), "bare"), "./testdata/walks.go")
 			})
 		}
 	}

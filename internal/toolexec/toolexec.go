@@ -76,16 +76,16 @@ func parseCall(argv []string) call {
 // variant returns the patch to compile. A presize further in the chain, from GOFLAGS, finds the files
 // patched already and adds its settings only when linking. So what those need is built in here.
 func (h Hook) variant(c call) rt.Variant {
-	set := h.Settings
+	lists := []string{h.Settings}
 	for i, word := range c.chain[:max(slices.Index(c.chain, "toolexec"), 0)] {
 		if name, value, hasValue := strings.Cut(word, "="); name == "-set" || name == "--set" {
 			if !hasValue {
 				value = c.chain[i+1]
 			}
-			set += "," + value
+			lists = append(lists, value)
 		}
 	}
-	return rt.VariantFor(set)
+	return rt.VariantFor(strings.Join(lists, ","))
 }
 
 func toolName(path string) string {

@@ -119,7 +119,8 @@ var batches = []patch.Func{
 	}},
 	{
 		Name: "mcache.nextFree", Params: "spanClass",
-		Prologue: ifBatching + "{ if v := presizeAllocBeforeNextFree(c, spc); v != 0 { return v, c.alloc[spc], false } }",
+		Prologue: ifBatching +
+			"{ if v := presizeAllocBeforeNextFree(c, spc); v != 0 { return v, c.alloc[spc], false } }",
 		Edits: []patch.Edit{{
 			Anchor: "s.allocCount++",
 			After:  ifBatching + "{ return presizeAllocAfterNextFree(v, spc, checkGCTrigger) }",

@@ -62,7 +62,6 @@ type (
 	}
 
 	funcInfo struct {
-		datap    *moduledata
 		entryOff uint32
 	}
 
@@ -75,7 +74,10 @@ type (
 func (puintptr) ptr() *p       { return nil }
 func (spanClass) noscan() bool { return false }
 
-const GOARCH, pageSize, _GCmarktermination = runtime.GOARCH, 8192, 2
+// GOARCH is a constant, so that the code for other targets is left out.
+const GOARCH = runtime.GOARCH
+
+const pageSize, _GCmarktermination = 8192, 2
 
 var (
 	MemProfileRate                                              int

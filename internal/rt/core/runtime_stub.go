@@ -27,7 +27,7 @@ var (
 	framepointer_enabled bool
 	buildVersion         string
 	throwTypeRuntime     uint32
-	forcegcperiod        int64
+	forcegcperiod        int64 //nolint:unused // the harsh mode only writes it
 	gcController         struct {
 		memoryLimit         atomic.Int64
 		heapMarked          uint64

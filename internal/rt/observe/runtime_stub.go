@@ -101,8 +101,6 @@ var (
 	}
 
 	getg              func() *g
-	acquirem          func() *m
-	releasem          func(*m)
 	systemstack       func(func())
 	lock, unlock      func(*mutex)
 	lockInit          = func(*mutex, int) {}

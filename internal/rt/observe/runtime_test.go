@@ -70,7 +70,6 @@ func (r *fakeRuntime) fakeThreads() {
 		allp = append(allp, &processors[i])
 	}
 	getg = func() *g { return r.thread.curg }
-	acquirem, releasem = func() *m { return &r.thread }, func(*m) {}
 	systemstack = func(work func()) { work() }
 	held := map[*mutex]bool{}
 	lock = func(l *mutex) {

@@ -106,7 +106,10 @@ var editedFuncs = []patch.Func{
 	}},
 	// A lease is given back by whoever ends it, and Exit may leave a goroutine with no stack.
 	{Name: "stackfree", Params: "stack", Prologue: "if stk.lo == 0 || presizeStacksIsInPool(stk.lo) { return }"},
-	{Name: "cgoIsGoPointer", Params: "unsafe.Pointer", Prologue: "if presizeStacksIsInPool(uintptr(p)) { return true }"},
+	{
+		Name: "cgoIsGoPointer", Params: "unsafe.Pointer",
+		Prologue: "if presizeStacksIsInPool(uintptr(p)) { return true }",
+	},
 	{Name: "newstack", Edits: []patch.Edit{
 		{
 			Anchor: "oldsize := gp.stack.hi - gp.stack.lo",
