@@ -34,8 +34,7 @@ var trimBehaviours = behaviourSet{
 		p.equal("bytes", runSized(p, scenario.Refilled).Shrunk, 0)
 	},
 	"a cache that evicts by range stops shrinking": func(p pair) {
-		// It may have one more go if its directory has doubled twice.
-		p.between("bytes", runSized(p, scenario.Evicting).Shrunk, 0, mib)
+		p.equal("bytes", runSized(p, scenario.Evicting).Shrunk, 0)
 	},
 	"a map that has yet to fill keeps its hint": func(p pair) {
 		p.equal("bytes", runSized(p, scenario.Hinted).Shrunk, 0)

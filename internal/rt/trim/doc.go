@@ -5,8 +5,7 @@
 //
 //	shrink    To replace a table of a map with a smaller one. Go replaces tables as a map grows,
 //	          and its iterators follow in the same way.
-//	reused    Said of a map that has grown again soon after it shrank. It shrinks no more,
-//	          unless it becomes much larger.
+//	reused    Said of a map that has grown again soon after it shrank. It shrinks no more.
 //	retained  The heap's memory that has not gone back to the system, whether in use or free.
 //	activity  Bytes that have been allocated, or given up by maps, or let go.
 //	let go    Said of stacks that are freed, and of live memory that a collection finds dead.

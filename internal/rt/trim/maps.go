@@ -45,8 +45,8 @@ func CountMeasuring(delta int32) { measuring.Add(delta) }
 // MayShrink reports whether a sparse map may.
 //
 //go:linkname MayShrink
-func MayShrink(h *history, depth uint8, directory unsafe.Pointer) bool {
-	if h.isReused(depth) && !background.IsHarsh() || measuring.Load() != 0 {
+func MayShrink(h *history, directory unsafe.Pointer) bool {
+	if h.isReused() && !background.IsHarsh() || measuring.Load() != 0 {
 		return false
 	}
 	// The ledger takes it that all the tables of a map in it are of one size.
@@ -81,9 +81,9 @@ func Shrank(h *history, bytes uintptr) {
 // Refilled is told that a table which has shrunk has been filled again, and reports whether its map is reused.
 //
 //go:linkname Refilled
-func Refilled(h *history, depth uint8) (isReused bool) {
-	*h = h.afterRefill(mapTime(), depth)
-	return h.isReused(depth)
+func Refilled(h *history) (isReused bool) {
+	*h = h.afterRefill(mapTime())
+	return h.isReused()
 }
 
 // mapTime stands still under GOGC=off. So there a map that ever grows again is reused, and its

@@ -14,7 +14,6 @@ type (
 		dirPtr            unsafe.Pointer
 		dirLen            int
 		seed              uintptr
-		globalDepth       uint8
 		tombstonePossible bool
 		getWithKey        func(typ *mapType, key unsafe.Pointer) (foundKey, elem unsafe.Pointer, ok bool)
 		directoryAt       func(uintptr) *table

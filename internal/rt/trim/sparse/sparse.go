@@ -11,7 +11,7 @@ var FewestTables int
 
 //go:linkname mayShrink runtime.presizeTrimMayShrink
 //go:noescape
-func mayShrink(history *uint32, depth uint8, directory unsafe.Pointer) bool
+func mayShrink(history *uint32, directory unsafe.Pointer) bool
 
 //go:linkname shrank runtime.presizeTrimShrank
 //go:noescape
@@ -19,7 +19,7 @@ func shrank(history *uint32, bytes uintptr)
 
 //go:linkname refilled runtime.presizeTrimRefilled
 //go:noescape
-func refilled(history *uint32, depth uint8) (isReused bool)
+func refilled(history *uint32) (isReused bool)
 
 const (
 	// A table that is a sixteenth full is replaced by one that is half full. Two such steps take the
@@ -44,7 +44,7 @@ func Deleting(typ *mapType, m *Map, t *table) {
 func shrinkSparse(typ *mapType, m *Map, t *table) {
 	// A tombstone is left only in a group that was full. A map with none may have been made with a
 	// hint, and be yet to fill.
-	if m.tombstonePossible && t.capacity >= smallestToShrink && mayShrink(history(m), m.globalDepth, m.dirPtr) {
+	if m.tombstonePossible && t.capacity >= smallestToShrink && mayShrink(history(m), m.dirPtr) {
 		shrink(typ, m, t, t.capacity/shrinkFactor)
 	}
 }
@@ -53,7 +53,7 @@ func shrinkSparse(typ *mapType, m *Map, t *table) {
 // The compiler also clears a map for a range that only deletes each key.
 func Cleared(typ *mapType, m *Map) {
 	wasFilled := m.tombstonePossible || m.used > uint64(m.dirLen)*maxTableCapacity/sparseShare
-	if !wasFilled || !mayShrink(history(m), m.globalDepth, m.dirPtr) {
+	if !wasFilled || !mayShrink(history(m), m.dirPtr) {
 		return
 	}
 	for i := range uintptr(m.dirLen) {
@@ -75,7 +75,7 @@ func Regrow(typ *mapType, m *Map, t *table) bool {
 	// A table that has just shrunk from the largest can fill by chance, and one that stays too small
 	// to shrink does no harm. A split is stock Go's own.
 	isRefilled := t.capacity != smallestToShrink && 2*t.capacity >= smallestToShrink && t.capacity != maxTableCapacity
-	if !isRefilled || !refilled(history(m), m.globalDepth) || t.capacity < smallestToShrink {
+	if !isRefilled || !refilled(history(m)) || t.capacity < smallestToShrink {
 		return false
 	}
 	t.grow(typ, m, maxTableCapacity)
