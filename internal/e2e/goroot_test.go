@@ -3,16 +3,12 @@
 package e2e
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 )
-
-var whole = flag.Bool("whole", false,
-	"run all the short tests of runtime, net, net/http and the profilers, which takes minutes")
 
 const runtimeTests = "Stack|Goroutine|Goexit|Defer|Panic|Recover|Traceback|Caller|Chan|Select|MemStats|ReadMetrics|" +
 	"Map|Append|Slice|Deadlock|Coro|Preempt|GOMAXPROCS|LockOSThread|CgoCallback|Crash|GcPacer|MemoryLimit|PeriodicGC"

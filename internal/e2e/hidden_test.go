@@ -18,7 +18,7 @@ func TestHiddenPointersAreAsHarmlessAsInStockGo(t *testing.T) {
 	parallelIfShort(t)
 	for _, toolchain := range toolchains() {
 		p := asUsersGet.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain})
-		for _, holding := range append(hiddenPointers, scenario.HiddenInLeases, scenario.HiddenBesideLeases) {
+		for _, holding := range append(hiddenPointers, scenario.HiddenBesideLeases) {
 			stock, sized := runBoth(p, holding)
 			p.equal(toolchain+", "+holding.Name+", stock's intact", stock.Intact, 3000)
 			p.equal(toolchain+", "+holding.Name+", intact", sized.Intact, 3000)

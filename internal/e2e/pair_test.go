@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,9 @@ import (
 	"github.com/presize-dev/presize/internal/e2e/gauge"
 	"github.com/presize-dev/presize/internal/growth"
 )
+
+var whole = flag.Bool("whole", false,
+	"run all the short tests of runtime, net, net/http and the profilers, which takes minutes")
 
 func TestMain(m *testing.M) { Main(m) }
 

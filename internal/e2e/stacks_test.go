@@ -20,6 +20,9 @@ const cacheNoise = 256 * kib
 // five times. A few more are in flight while it does.
 const movesWhileLearning = 20
 
+// A site gets no more leases once its idle ones take an eighth of the budget. This lets 500 have one.
+const roomForIdleLeases = "budget=256m"
+
 func (p pair) bursts(s gauge.Scenario[scenario.BurstsResult]) {
 	stock, sized := runBoth(p, s)
 	p.between("peak", sized.Peak, 0, stock.Peak*110/100)
@@ -45,7 +48,7 @@ func (p pair) drain() {
 // movers cover each way in which a stack is moved, and are quick enough for an emulator.
 var movers = behaviourSet{
 	"a deep site stops growing": func(p pair) {
-		stock, sized := runBoth(p, scenario.Steady)
+		stock, sized := runBoth(p, scenario.Steady, "PRESIZE="+roomForIdleLeases)
 		// Each of 1,000 goroutines doubles to 64 KiB, from 2, 4 or 8.
 		p.between("stock's moves", stock.Moves, 3000, 5000)
 		p.between("first moves", sized.FirstMoves, 1, movesWhileLearning)
@@ -136,7 +139,7 @@ var behaviours = behaviourSet{
 		}
 	},
 	"maxstack is a ceiling": func(p pair) {
-		sized := runSized(p, scenario.Steady, "PRESIZE=maxstack=20k")
+		sized := runSized(p, scenario.Steady, "PRESIZE=maxstack=20k,"+roomForIdleLeases)
 		p.about("bytes each", sized.BytesEach, 16*kib)
 		// Each of 1,000 goroutines doubles twice, from 16 KiB to 64.
 		p.equal("moves", sized.Moves, 2000)
@@ -177,13 +180,14 @@ func TestStacksOn386(t *testing.T) {
 		t.Skip("needs linux/amd64, and is slow")
 	}
 	asUsersGet.buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviours, movers, unenlarged)
+	const withoutPool = "PRESIZE=budget=0" // whose addresses have a bound of their own
 	fullest.buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviourSet{
 		"large held spans take at most 256 MiB of addresses": func(p pair) {
-			stock, sized := runBoth(p, scenario.SizesInTurn)
+			stock, sized := runBoth(p, scenario.SizesInTurn, withoutPool)
 			p.between("bytes of addresses", sized.Addresses, 64*mib, stock.Addresses+256*mib)
 		},
 		"small ones take at most 768 MiB": func(p pair) {
-			stock, sized := runBoth(p, scenario.SmallSizesInTurn)
+			stock, sized := runBoth(p, scenario.SmallSizesInTurn, withoutPool)
 			p.between("bytes of addresses", sized.Addresses, 400*mib, stock.Addresses+768*mib)
 		},
 		"packing frees no stack that can't be held": func(p pair) {

@@ -28,13 +28,17 @@ func TestTheManualNamesTheTargetsThatAreCompiled(t *testing.T) {
 	}
 }
 
-// Linking is what finds a chain of nosplit functions that is too deep for a target.
+// Linking is what finds a chain of nosplit functions that is too deep for a target. Without -whole, each
+// target gets one release.
 func TestEveryNamedTargetBuilds(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles the runtime many times")
 	}
-	for _, toolchain := range Toolchains {
-		for _, target := range namedTargets {
+	for i, toolchain := range Toolchains {
+		for j, target := range namedTargets {
+			if !*whole && (i+j)%len(Toolchains) != 0 {
+				continue
+			}
 			t.Run(toolchain+"/"+target, func(t *testing.T) {
 				t.Parallel()
 				goos, goarch, _ := strings.Cut(target, "/")

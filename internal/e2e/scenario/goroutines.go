@@ -78,8 +78,7 @@ func (c *crowd) add(n int, start func(func())) {
 
 // bytesEach returns the stack memory that each of many idle goroutines takes.
 func bytesEach(start func(func())) int {
-	// A site gets no more leases once its idle ones take 8 MiB.
-	const n = 100
+	const n = 500
 	c := newCrowd()
 	defer close(c.leave)
 	gauge.Collect(2)

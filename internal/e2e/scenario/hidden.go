@@ -246,17 +246,10 @@ var HiddenInLargeStarts = gauge.Define("hidden-starts", func() (r HiddenResult) 
 	return r
 })
 
-// HiddenInLeases has the Builders left by goroutines that learn a size, and so have no neighbours.
-var HiddenInLeases = gauge.Define("hidden-leases", hiddenInLeases)
-
-// HiddenWhenCrowded is like that, once a 32-bit target holds all the large spans that it will.
-var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() HiddenResult {
+// HiddenWhenCrowded has Builders left by goroutines that exit, once a 32-bit target holds all the large spans
+// that it will. They learn a size, so each leaves its Builder from a stack that has no neighbours.
+var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() (r HiddenResult) {
 	sizesInTurn()
-	return hiddenInLeases()
-})
-
-func hiddenInLeases() (r HiddenResult) {
-	debug.SetGCPercent(-1)
 	labels := make([]strings.Builder, 3000)
 	for wave := range slices.Chunk(labels, 1000) {
 		gate := make(chan struct{})
@@ -280,7 +273,7 @@ func hiddenInLeases() (r HiddenResult) {
 		}
 	}
 	return r
-}
+})
 
 // HiddenInLargeStacks has 200 goroutines store their Builders on the heap, and sleep on stacks of 2 MiB.
 // That is more than can be held on 32 bits.

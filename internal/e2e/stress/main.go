@@ -9,6 +9,7 @@ import (
 	"iter"
 	"log"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
@@ -74,8 +75,10 @@ func main() {
 	trace.Stop()
 	pprof.StopCPUProfile()
 
-	// A goroutine that has signalled its end may not have exited yet.
-	for tries := 0; leased() != 0; tries++ {
+	// A goroutine that has signalled its end may not have exited yet. Those that go on keep their
+	// leases if no collection may move a stack.
+	leasesEnd := os.Getenv("GODEBUG") != "gcshrinkstackoff=1"
+	for tries := 0; leasesEnd && leased() != 0; tries++ {
 		if tries == 1000 {
 			log.Fatalf("%d bytes are still leased", leased())
 		}

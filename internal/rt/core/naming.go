@@ -4,6 +4,8 @@ import "strings"
 
 // Crashed ends the report of a crash inside the runtime. A panic, a deadlock
 // and other mistakes of the program get no note.
+//
+//go:noinline
 func Crashed() {
 	if getg().m.throwing < throwTypeRuntime {
 		return
@@ -17,6 +19,8 @@ func Crashed() {
 
 // CrashedBySignal is Crashed for a fatal signal or exception. One that was sent
 // from outside, or raised in C code, is none of the runtime's doing.
+//
+//go:noinline
 func CrashedBySignal(sent bool) {
 	if !sent && !getg().m.incgo {
 		Crashed()

@@ -71,9 +71,4 @@ func SettingsLine() string {
 	return s.String()
 }
 
-func isEnabled() uint64 {
-	if core.Config.Off {
-		return 0
-	}
-	return 1
-}
+func isEnabled() uint64 { return uint64(bool2int(!core.Config.Off)) }

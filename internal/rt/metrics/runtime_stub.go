@@ -20,6 +20,7 @@ var (
 	metrics      map[string]metricData
 	metricReader func(read func() uint64) metricData
 
+	bool2int     func(bool) int
 	acquirem     func() *m
 	releasem     func(*m)
 	lock, unlock func(*mutex)

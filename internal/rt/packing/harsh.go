@@ -3,7 +3,7 @@ package packing
 import "github.com/presize-dev/presize/internal/rt/core"
 
 // eagerly is set by the linker, to pack at every chance without the rest of the harsh mode.
-var eagerly string
+var eagerly string //nolint:unused // edits.go has isEager read it
 
 // CheckSlot checks a goroutine that a collection is about to scan.
 func CheckSlot(gp *g) {
