@@ -106,6 +106,8 @@ var editedFuncs = []patch.Func{
 	}},
 	// A lease is given back by whoever ends it, and Exit may leave a goroutine with no stack.
 	{Name: "stackfree", Params: "stack", Prologue: "if stk.lo == 0 || presizeStacksIsInPool(stk.lo) { return }"},
+	// These two tell Go's memory from any other by its span, which a lease lacks.
+	{Name: "reflect_verifyNotInHeapPtr", Params: "uintptr", Prologue: "if presizeStacksIsInPool(p) { return false }"},
 	{
 		Name: "cgoIsGoPointer", Params: "unsafe.Pointer",
 		Prologue: "if presizeStacksIsInPool(uintptr(p)) { return true }",
