@@ -47,3 +47,11 @@ var knownInRistretto = []knownDifference{
 var knownInGoJSON = []knownDifference{
 	{".", "TestDecodeSliceRoomAfterLongerSlice", harshest, "It bounds a capacity that reflect's Grow chose."},
 }
+
+var knownInCmp = []knownDifference{
+	{"cmp", "TestDiff", harshest, "It fails when one of its subtests does."},
+	{
+		"cmp", "TestDiff/Reporter/LargeMapKey", harshest,
+		"It expects two large objects in the order of their addresses, which a collection between them can reverse.",
+	},
+}

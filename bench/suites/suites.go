@@ -116,6 +116,7 @@ var suites = []suite{
 	{
 		name: "cmp", module: "github.com/google/go-cmp", version: "v0.7.0",
 		packages: []string{"cmp"},
+		known:    knownInCmp,
 	},
 	{
 		name: "goleak", module: "go.uber.org/goleak", version: "v1.3.0",
