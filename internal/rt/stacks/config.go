@@ -1,8 +1,6 @@
 package stacks
 
 import (
-	"sync/atomic"
-
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
@@ -16,9 +14,9 @@ var config struct {
 	// minimum is the larger of fixedStack and minstack. floor is that, as far as debug.SetMaxStack allows.
 	minimum, floor uintptr
 
-	// The pool's addresses. poolBase is 0 until the first lease.
-	poolBase atomic.Uintptr
-	poolSize uintptr
+	// The pool's addresses. poolBase is set once, under the pool's lock, at the first lease. Whoever has
+	// an address in the pool has seen that write, and any other gets the same answer with it or without.
+	poolBase, poolSize uintptr
 
 	_ [core.CacheLine]byte
 }

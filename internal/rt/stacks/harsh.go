@@ -25,8 +25,8 @@ func CheckStack(gp *g) {
 	size, visible := s.lease.size(), visibleSize(gp)
 	core.Check(IsInPool(gp.stack.lo), "a lease is in the pool")
 	core.Check(visible <= size && visible&(visible-1) == 0, "the visible stack is a size of Go's, within the lease")
-	regions, mask := pool.pages.cover(gp.stack.hi-size-config.poolBase.Load(), size)
-	core.Check((gp.stack.hi-config.poolBase.Load())%size == 0, "the visible stack is the top of the lease")
+	regions, mask := pool.pages.cover(gp.stack.hi-size-config.poolBase, size)
+	core.Check((gp.stack.hi-config.poolBase)%size == 0, "the visible stack is the top of the lease")
 	core.Check(regions[0].taken&regions[0].resident&mask == mask, "a lease is taken, and has not been released")
 	if hasTwin(visible) {
 		span := spanOf(*topOfTwin(gp) - 1)

@@ -32,7 +32,7 @@ func initPool() {
 //
 //go:nosplit
 func IsInPool(address uintptr) bool {
-	base := config.poolBase.Load()
+	base := config.poolBase
 	return base != 0 && address-base < config.poolSize
 }
 
@@ -54,7 +54,7 @@ func takeFromPool(to *shelf, wanted class) bool {
 		if !found || !mapUpTo(offset+size) {
 			break
 		}
-		lo, fresh := config.poolBase.Load()+offset, pool.pages.take(offset, wanted)
+		lo, fresh := config.poolBase+offset, pool.pages.take(offset, wanted)
 		if fresh != 0 {
 			sysUsed(core.Pointer(lo), size, fresh)
 			memstats.stacks_sys.add(int64(fresh))
@@ -79,7 +79,7 @@ func giveToPool(from *shelf) {
 	countAsTaken(-int64(from.bytes))
 	for c := range largestClass + 1 {
 		for from.tops[c] != 0 {
-			if offset := from.pop(c) - c.size() - config.poolBase.Load(); !pool.pages.give(offset, c, now) {
+			if offset := from.pop(c) - c.size() - config.poolBase; !pool.pages.give(offset, c, now) {
 				throw("presize: a lease was ended twice")
 			}
 		}
@@ -92,10 +92,10 @@ func giveToPool(from *shelf) {
 func mapUpTo(end uintptr) bool {
 	const name = "presize stacks"
 	assertLockHeld(&pool.lock)
-	if config.poolBase.Load() == 0 {
-		config.poolBase.Store(uintptr(sysReserve(nil, config.poolSize, name)))
+	if config.poolBase == 0 {
+		config.poolBase = uintptr(sysReserve(nil, config.poolSize, name))
 	}
-	if config.poolBase.Load() == 0 {
+	if config.poolBase == 0 {
 		// The pool now looks full, so no later lease takes the lock to try again.
 		for size := range pool.pages.searchFrom {
 			pool.pages.searchFrom[size].Store(config.poolSize)
@@ -104,7 +104,7 @@ func mapUpTo(end uintptr) bool {
 	}
 	if mapped := pool.mapped.Load(); end > mapped {
 		end = min(alignUp(end, max(regionSize, physPageSize)), config.poolSize)
-		start := core.Pointer(config.poolBase.Load() + mapped)
+		start := core.Pointer(config.poolBase + mapped)
 		sysMapOS(start, end-mapped, name)
 		// Most of a lease may never be touched, and a huge page would make all of it resident.
 		sysNoHugePage(start, end-mapped)
@@ -151,7 +151,7 @@ func releaseRegion(r *region, offset uintptr) {
 			var start, end uintptr
 			start, end, rest = core.FirstRun(rest)
 			memstats.stacks_sys.add(-int64((end - start) * unit))
-			sysUnused(core.Pointer(config.poolBase.Load()+offset+start*unit), (end-start)*unit)
+			sysUnused(core.Pointer(config.poolBase+offset+start*unit), (end-start)*unit)
 		}
 		r.resident = r.taken
 		unlock(&pool.lock)
