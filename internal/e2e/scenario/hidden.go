@@ -161,50 +161,51 @@ var HiddenCompared = holdBuilders("hidden-compared", func(id int, wait func()) b
 
 // HiddenByNeighbours has each Builder left on the heap by a goroutine that exits. In stock Go, those
 // that still wait keep its stack's span from being freed.
-var HiddenByNeighbours = gauge.Define("hidden-neighbours", func() (r HiddenResult) {
+var HiddenByNeighbours = gauge.Define("hidden-neighbours", func() HiddenResult {
 	debug.SetGCPercent(-1)
-	labels, start := make([]strings.Builder, 3000), make(chan struct{})
-	for id := range labels {
+	return leaveBuilders(func(int) {
 		for range 3 {
 			go func() { select {} }()
 		}
-		go func() { <-start; labels[id] = join(strconv.AppendInt(nil, int64(id), 10)) }()
-	}
-	close(start)
-	collectAmongGarbage()
-	for id := range labels {
-		if isLabel(&labels[id], id) {
-			r.Intact++
-		}
-	}
-	return r
+	})
 })
 
 // HiddenBesideLeases is like that, but the neighbours are from a site that has learnt a large size.
-var HiddenBesideLeases = gauge.Define("hidden-beside", func() (r HiddenResult) {
+var HiddenBesideLeases = gauge.Define("hidden-beside", func() HiddenResult {
 	debug.SetGCPercent(-1)
 	neighbours, c := newSource(), newCrowd()
 	neighbours.dive(100, 2)
-	labels, start := make([]strings.Builder, 3000), make(chan struct{})
-	for id := range labels {
+	return leaveBuilders(func(id int) {
 		if id%3 == 0 {
 			c.add(1, neighbours.start)
 		}
+	})
+})
+
+// leaveBuilders has 3,000 goroutines each leave one on the heap and exit. It calls addNeighbours before it starts each.
+func leaveBuilders(addNeighbours func(id int)) HiddenResult {
+	labels, start := make([]strings.Builder, 3000), make(chan struct{})
+	for id := range labels {
+		addNeighbours(id)
 		go func() { <-start; labels[id] = join(strconv.AppendInt(nil, int64(id), 10)) }()
 	}
 	close(start)
 	collectAmongGarbage()
+	return countIntact(labels)
+}
+
+func countIntact(labels []strings.Builder) (r HiddenResult) {
 	for id := range labels {
 		if isLabel(&labels[id], id) {
 			r.Intact++
 		}
 	}
 	return r
-})
+}
 
 // HiddenInLargeStarts has Go start goroutines on 32 KiB. Some leave Builders and exit, and Go gives their stacks
 // to goroutines from a site that has learnt more, which stay.
-var HiddenInLargeStarts = gauge.Define("hidden-starts", func() (r HiddenResult) {
+var HiddenInLargeStarts = gauge.Define("hidden-starts", func() HiddenResult {
 	runtime.GOMAXPROCS(1)
 	debug.SetGCPercent(-1)
 	// A goroutine with this much in use is never shrunk, and enough of them set the size that Go starts with.
@@ -238,12 +239,7 @@ var HiddenInLargeStarts = gauge.Define("hidden-starts", func() (r HiddenResult) 
 	}
 	gauge.AwaitOthers()
 	gauge.Collect(3)
-	for id := range labels {
-		if isLabel(&labels[id], id) {
-			r.Intact++
-		}
-	}
-	return r
+	return countIntact(labels)
 })
 
 // HiddenWhenCrowded has Builders left by goroutines that exit, once a 32-bit target holds all the large spans
@@ -277,7 +273,7 @@ var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() (r HiddenResult) {
 
 // HiddenInLargeStacks has 200 goroutines store their Builders on the heap, and sleep on stacks of 2 MiB.
 // That is more than can be held on 32 bits.
-var HiddenInLargeStacks = gauge.Define("hidden-large", func() (r HiddenResult) {
+var HiddenInLargeStacks = gauge.Define("hidden-large", func() HiddenResult {
 	debug.SetGCPercent(-1)
 	labels := make([]strings.Builder, 200)
 	for id := range labels {
@@ -290,12 +286,7 @@ var HiddenInLargeStacks = gauge.Define("hidden-large", func() (r HiddenResult) {
 	}
 	gauge.SleepFor(time.Second)
 	collectAmongGarbage()
-	for id := range labels {
-		if isLabel(&labels[id], id) {
-			r.Intact++
-		}
-	}
-	return r
+	return countIntact(labels)
 })
 
 // hiddenAddress returns what a Builder remembers as its own address.

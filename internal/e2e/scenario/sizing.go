@@ -155,10 +155,8 @@ var Lingering = gauge.Define("lingering", func() (r struct{ Leased int }) {
 	return r
 })
 
-// Released gives the memory that the limit counts for 500 deep goroutines: after they have ended and a
-// collection has run, and once the program has asked for memory to be freed.
-var Released = gauge.Define("released", func() (r struct{ Kept, Freed int }) {
-	poolAndThreads := func() int { return gauge.Metric("/memory/classes/os-stacks:bytes") + gauge.StackBytes() }
+// burstOfLeases has 500 goroutines of a site that has learnt their size go deep at once, and exit.
+func burstOfLeases() {
 	s, c := newSource(), newCrowd()
 	s.dive(100, deepKiB)
 	for range 500 {
@@ -166,6 +164,13 @@ var Released = gauge.Define("released", func() (r struct{ Kept, Freed int }) {
 	}
 	close(c.leave)
 	s.wg.Wait()
+}
+
+// Released gives the memory that the limit counts for 500 deep goroutines: after they have ended and a
+// collection has run, and once the program has asked for memory to be freed.
+var Released = gauge.Define("released", func() (r struct{ Kept, Freed int }) {
+	poolAndThreads := func() int { return gauge.Metric("/memory/classes/os-stacks:bytes") + gauge.StackBytes() }
+	burstOfLeases()
 	gauge.Collect(1)
 	r.Kept = poolAndThreads()
 	if *waitsForRelease {
@@ -182,13 +187,7 @@ var Released = gauge.Define("released", func() (r struct{ Kept, Freed int }) {
 // Squeezed has a burst of deep goroutines, and then makes garbage beside a live heap that nearly fills a
 // memory limit. It counts the collections that this takes.
 var Squeezed = gauge.Define("squeezed", func() (r struct{ Collections int }) {
-	s, c := newSource(), newCrowd()
-	s.dive(100, deepKiB)
-	for range 500 {
-		c.add(1, func(idle func()) { s.start(func() { gauge.Descend(deepKiB, idle) }) })
-	}
-	close(c.leave)
-	s.wg.Wait()
+	burstOfLeases()
 	debug.SetMemoryLimit(100 << 20)
 	live := make([]byte, 70<<20)
 	gauge.Collect(2)
