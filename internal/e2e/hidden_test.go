@@ -11,7 +11,7 @@ import (
 // hiddenPointers has each way to hold one while packing moves its stack.
 var hiddenPointers = []gauge.Scenario[scenario.HiddenResult]{
 	scenario.HiddenOnStack, scenario.HiddenFarDown, scenario.HiddenOnHeap,
-	scenario.HiddenInSend, scenario.HiddenCompared, scenario.HiddenByNeighbours,
+	scenario.HiddenInSend, scenario.HiddenCompared, scenario.HiddenByNeighbours, scenario.HiddenAfterWaking,
 }
 
 func TestHiddenPointersAreAsHarmlessAsInStockGo(t *testing.T) {

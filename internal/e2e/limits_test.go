@@ -1,11 +1,23 @@
 package e2e
 
 import (
+	"math"
+	"runtime"
 	"strings"
 	"testing"
 
 	"github.com/presize-dev/presize/internal/e2e/scenario"
 )
+
+// With one P, stock Go lays its stacks out in the same way in every run. The pool has a bound of its own.
+var onePWithoutPool = []string{"GOMAXPROCS=1", "PRESIZE=budget=0"}
+
+// holdsFewAddresses is for where they are scarce. The heap takes them 4 MiB at a time.
+func (p pair) holdsFewAddresses() {
+	stock, sized := runBoth(p, scenario.SizesInTurn.With("-sleep"), onePWithoutPool...)
+	p.between("packed", sized.Packed, 1000, math.MaxInt)
+	p.between("bytes of addresses", sized.Addresses, scenario.WaveBytes, stock.Addresses+64*mib+8*mib)
+}
 
 var noWorseThanStock = behaviourSet{
 	"the memory limit holds when all sleepers wake": func(p pair) {
@@ -18,27 +30,36 @@ var noWorseThanStock = behaviourSet{
 		p.between("the heap's goal", sized.GoalAsleep, stock.GoalAsleep*95/100, stock.GoalAsleep*105/100)
 		p.between("bytes after waking", sized.Peak, 0, sized.Limit*103/100)
 	},
-	"held spans are not released and taken again without end": func(p pair) {
+	"spans that packing has not touched go to the heap": func(p pair) {
+		stock, sized := runBoth(p, scenario.SizesInTurn, onePWithoutPool...)
+		p.between("bytes of addresses", sized.Addresses, scenario.WaveBytes, stock.Addresses+8*mib)
+	},
+	"held spans take the addresses of one wave, and no more memory": func(p pair) {
+		stock, sized := runBoth(p, scenario.SizesInTurn.With("-sleep"), onePWithoutPool...)
+		p.between("packed", sized.Packed, scenario.WaveBytes/(32*kib), math.MaxInt)
+		p.between("bytes of addresses", sized.Addresses, stock.Addresses, stock.Addresses+scenario.WaveBytes+64*mib)
+		p.between("bytes at the peak", sized.Peak, scenario.WaveBytes, stock.Peak+8*mib)
+	},
+	"under ulimit they take at most 64 MiB": func(p pair) {
+		if runtime.GOOS != "linux" {
+			p.Skip("needs Linux")
+		}
+		p.emulator = []string{"sh", "-c", `ulimit -d 409600 && exec "$0" "$@"`}
+		p.holdsFewAddresses()
+	},
+	"a survey releases no more than packing has freed": func(p pair) {
 		for _, settings := range []string{"PRESIZE=", "PRESIZE=budget=0"} {
-			p.equal("goroutines that released memory", runSized(p, scenario.DeepInTurn, settings).Releasing, 0)
+			r := runSized(p, scenario.BurstsBesideSleepers, settings)
+			// The 20 new sleepers have 8 KiB each, and the last span may take that a little further.
+			p.between("bytes with "+settings, r.MostReleased, 0, 20*8*kib+cacheNoise)
 		}
 	},
-	"held spans of one size make room for another": func(p pair) {
-		stock, sized := runBoth(p, scenario.SizesInTurn, "PRESIZE=budget=16m")
-		// Stock Go's peak varies by a quarter from one run to the next.
-		stock.Peak = max(stock.Peak, runStock(p, scenario.SizesInTurn).Peak)
-		p.between("bytes at the peak", sized.Peak, 64*mib, stock.Peak+16*mib)
-	},
-	"a small allocation releases only a piece of a large span": func(p pair) {
-		p.between("bytes released at once", runSized(p, scenario.SmallAfterDeep).MostReleased, 1, mib)
-	},
 	"a large allocation releases as much as it takes": func(p pair) {
-		r := runSized(p, scenario.LargeAfterStacks, "PRESIZE=budget=0")
+		r := runSized(p, scenario.LargeAfterStacks.With("-sleep"), "PRESIZE=budget=0")
 		p.between("bytes afterwards", r.After, 64*mib, r.Before+4*mib)
 	},
 	"held spans are free memory, and make room for the heap": func(p pair) {
-		// With no budget, nothing is leased and there is no slack.
-		stock, sized := runBoth(p, scenario.StacksThenHeap, "PRESIZE=budget=0")
+		stock, sized := runBoth(p, scenario.StacksThenHeap.With("-sleep"), "PRESIZE=budget=0")
 		p.between("bytes of stacks", sized.Stacks, 0, stock.Stacks+cacheNoise)
 		// The heap takes addresses 4 MiB at a time, and each has some bookkeeping.
 		p.between("bytes with the heap", sized.Heap, 64*mib, stock.Heap+2*mib)

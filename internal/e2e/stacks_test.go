@@ -180,21 +180,10 @@ func TestStacksOn386(t *testing.T) {
 		t.Skip("needs linux/amd64, and is slow")
 	}
 	asUsersGet.buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviours, movers, unenlarged)
-	const withoutPool = "PRESIZE=budget=0" // whose addresses have a bound of their own
 	fullest.buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviourSet{
-		"large held spans take at most 256 MiB of addresses": func(p pair) {
-			stock, sized := runBoth(p, scenario.SizesInTurn, withoutPool)
-			p.between("bytes of addresses", sized.Addresses, 64*mib, stock.Addresses+256*mib)
-		},
-		"small ones take at most 768 MiB": func(p pair) {
-			stock, sized := runBoth(p, scenario.SmallSizesInTurn, withoutPool)
-			p.between("bytes of addresses", sized.Addresses, 400*mib, stock.Addresses+768*mib)
-		},
+		"held spans take at most 64 MiB of addresses": pair.holdsFewAddresses,
 		"packing frees no stack that can't be held": func(p pair) {
 			p.equal("intact", runSized(p, scenario.HiddenInLargeStacks).Intact, 200)
-		},
-		"small ones are held among large ones": func(p pair) {
-			p.equal("intact", runSized(p, scenario.HiddenWhenCrowded).Intact, 3000)
 		},
 	})
 }

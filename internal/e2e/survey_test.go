@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"runtime"
 	"testing"
 
 	"github.com/presize-dev/presize/internal/e2e/scenario"
@@ -28,21 +27,17 @@ var surveyBehaviours = behaviourSet{
 		// Two slots leave an eighth of a shared stack over, which is 3 MiB in all. The slots are 21 MiB.
 		p.between("the heap's goal", r.GoalAsleep, r.GoalAwake-4*mib, r.GoalAwake+mib)
 	},
-	"those that are pinged share a few stacks, until they are busy": func(p pair) {
-		if runtime.GOARCH != "amd64" && runtime.GOARCH != "arm64" {
-			p.Skip("needs frame pointers")
-		}
-		r := runSized(p, scenario.Pinged, "GOMAXPROCS=1")
-		p.between("the rise in bytes of stacks", r.Rise, -mib, mib)
-		p.equal("packed", r.Packed, 5000)
-		// That is the long sleep, and the seven that it earns.
-		p.equal("wakings from a slot", r.Unpacked, 8*5000)
-		p.equal("packed when busy", r.PackedWhenBusy, 0)
+	"a burst of messages costs one move out of a slot": func(p pair) {
+		p.equal("wakings from a slot", runSized(p, scenario.WokenByBursts).Unpacked, 3*1000)
 	},
-	"a wait at another place is not packed at once": func(p pair) {
-		r := runSized(p, scenario.Elsewhere)
-		p.equal("packed at first", r.Before, 100)
-		p.equal("packed in the next wait", r.After, 0)
+	"those that are pinged in turn pass their stacks on": func(p pair) {
+		// The 250 that wake in a second take 2 MiB of stacks.
+		p.between("bytes faulted in", runSized(p, scenario.Pinged, "GOMAXPROCS=1").Swing, 0, cacheNoise)
+	},
+	"neither a survey nor a metric looks at those that have long been asleep": func(p pair) {
+		for _, settings := range []string{"PRESIZE=pack=1", "PRESIZE=pack=0"} {
+			p.between("visits with "+settings, runSized(p, scenario.FewAmongMany, settings).Visits, 100, 120)
+		}
 	},
 	"packing takes no more spans where none can be freed": func(p pair) {
 		r := runSized(p, scenario.Pinned, "GOMAXPROCS=1", "PRESIZE=budget=0")
@@ -54,9 +49,10 @@ var surveyBehaviours = behaviourSet{
 	"a metric counts those that are not packed": func(p pair) {
 		r := runSized(p, scenario.NotPacked)
 		p.equal("at first", r.Fresh, 0)
-		p.equal("before a survey", r.Overdue, 110)
-		p.equal("after it", r.Surveyed, 10)
-		p.equal("with pack=0", runSized(p, scenario.NotPacked, "PRESIZE=pack=0").Surveyed, 110)
+		p.equal("after a survey", r.Surveyed, 10)
+		r = runSized(p, scenario.NotPacked, "PRESIZE=pack=0")
+		p.equal("with pack=0", r.Surveyed, 110)
+		p.equal("once most have woken", r.Woken, 10)
 	},
 }
 

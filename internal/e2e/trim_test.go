@@ -19,15 +19,30 @@ var trimBehaviours = behaviourSet{
 		p.equal("collections", runSized(p, scenario.NeverCollected.With("-trims 1")).Collections, 0)
 	},
 	"a map shrinks after each peak, until it is reused": func(p pair) {
-		for by, want := range map[string]struct{ visited, intact int }{
-			"delete": {0, 200}, "range": {200_000, 200}, "clear": {}, "emptying": {},
-		} {
+		for by, visited := range map[string]int{"delete": 0, "range": 200_000} {
 			r := runSized(p, scenario.Drained.With("-by "+by))
 			p.between(by+": bytes after the first peak", r.Left[0], 0, r.Full/20)
 			p.between(by+": bytes after a later one", r.Left[1], 0, r.Full/20)
 			p.about(by+": bytes once it is reused", r.Left[2], r.Full)
-			p.equal(by+": visited", r.Visited, want.visited)
-			p.equal(by+": intact", r.Intact, want.intact)
+			p.equal(by+": visited", r.Visited, visited)
+			p.equal(by+": intact", r.Intact, 200)
+		}
+	},
+	"a map that is cleared keeps its size": func(p pair) {
+		for _, by := range []string{"clear", "emptying"} {
+			p.equal(by+": bytes", runSized(p, scenario.DrainedOnce.With("-by "+by)).Shrunk, 0)
+		}
+	},
+	"a map regrows in one step, with a new seed": func(p pair) {
+		r := runSized(p, scenario.Regrown)
+		p.between("bytes allocated", r.Allocated, r.Full*9/10, r.Full*101/100)
+		if r.SeedAfter == r.SeedBefore {
+			p.Error("it has kept its seed")
+		}
+	},
+	"a job that comes again is trimmed only once, whatever its period": func(p pair) {
+		for _, period := range []string{"60s", "130s", "500s"} {
+			p.equal("trims every "+period, runSized(p, scenario.Periodic.With("-period "+period)).Trims, 1)
 		}
 	},
 	"no map shrinks in a test of allocations": func(p pair) {

@@ -27,7 +27,7 @@
 //
 //	survey   to packing, buffers, dangling and stacks
 //	packing  to stacks and dangling
-//	trim     to containers, dangling and stacks
+//	trim     to dangling and stacks
 package rt
 
 import (

@@ -17,10 +17,10 @@ import (
 // Each pause is a little more than what the feature that once broke a case takes to act.
 const (
 	pauseForPacking = 3 * time.Second
-	// After so long a sleep, packing expects the next wait to be long too.
-	pauseForTrust    = 8 * time.Second
+	// A sleep this long ends the backoff of packing.
+	pauseOfPing      = 8 * time.Second
 	pauseForTrimming = 22 * time.Second
-	// Trimming takes what comes more often than every two minutes for periodic, and leaves it alone.
+	// This is longer than the time after which Go collects a quiet program.
 	pauseOfRareJob = 130 * time.Second
 )
 
@@ -32,7 +32,7 @@ var sleepingCases = map[string]func(*testing.T, pair){
 		checkNoMoves(t, p, pausing(t, cases.SmallPointer, pauseForPacking))
 	},
 	"a burst of messages moves no worker": func(t *testing.T, p pair) {
-		checkNoMoves(t, p, pausing(t, cases.WakeBurst, pauseForTrust))
+		checkNoMoves(t, p, pausing(t, cases.WakeBurst, pauseOfPing))
 	},
 	"io_uring reads into a sleeper's stack": func(t *testing.T, p pair) {
 		stock, sized := mustRunBoth(t, p, pausing(t, cases.ReadByRing, pauseForPacking))
@@ -70,6 +70,14 @@ var busyCases = map[string]func(*testing.T, pair){
 	},
 	"a hidden pointer outlives its goroutine beside leases": func(t *testing.T, p pair) {
 		mustRunBoth(t, p.with("GOMAXPROCS=1"), cases.LabelsBesideLeases)
+	},
+	"a hidden pointer outlives a large stack whose place the next would take": func(t *testing.T, p pair) {
+		// Stock Go survives this only in most runs.
+		for range 5 {
+			if _, err := run(p.with("GOMAXPROCS=1").sized, cases.LabelBeforeLeases); err != nil {
+				t.Fatal(err)
+			}
+		}
 	},
 	"waves of stacks fit under ulimit": func(t *testing.T, p pair) {
 		needed, err := run(p.stock, cases.Waves)
@@ -142,7 +150,8 @@ func TestMapsGrowWithLocksInOrder(t *testing.T) {
 	}
 	for _, toolchain := range toolchains() {
 		t.Run(toolchain, func(t *testing.T) {
-			ranked := build(t, []string{"GOTOOLCHAIN=" + toolchain, "GOEXPERIMENT=staticlockranking"}, e2e.Presize())
+			ranked := build(t, []string{"GOTOOLCHAIN=" + toolchain, "GOEXPERIMENT=staticlockranking"},
+				e2e.Presize(), "-set", "maps=1")
 			if _, err := run(ranked, cases.MapsAtEveryDepth); err != nil {
 				t.Error(err)
 			}

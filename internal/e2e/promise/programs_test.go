@@ -131,7 +131,7 @@ func testProgramsFindPacking(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it needs another build of the runtime")
 	}
-	p := buildPair(t, e2e.Toolchains[0], "-set", "pack=1")
+	p := buildPair(t, e2e.Toolchains[0], "-set", withOptions)
 	for seed := 1; seed <= 20; seed++ {
 		program := plan.New(seed)
 		if !program.Has(plan.Sleep) {

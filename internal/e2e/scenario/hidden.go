@@ -3,7 +3,6 @@ package scenario
 import (
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -242,33 +241,27 @@ var HiddenInLargeStarts = gauge.Define("hidden-starts", func() HiddenResult {
 	return countIntact(labels)
 })
 
-// HiddenWhenCrowded has Builders left by goroutines that exit, once a 32-bit target holds all the large spans
-// that it will. They learn a size, so each leaves its Builder from a stack that has no neighbours.
-var HiddenWhenCrowded = gauge.Define("hidden-crowded", func() (r HiddenResult) {
-	sizesInTurn()
-	labels := make([]strings.Builder, 3000)
-	for wave := range slices.Chunk(labels, 1000) {
-		gate := make(chan struct{})
-		for id := range wave {
-			for range 3 {
-				go func() { select {} }()
-			}
-			go func() {
-				wave[id] = join(strconv.AppendInt(nil, int64(id), 10))
-				gauge.Descend(10, func() { <-gate })
-			}()
-			gauge.AwaitOthers()
+// HiddenAfterWaking has sleepers wake on spans that are new, leave Builders and exit. In stock Go, the sleepers
+// beside them keep their spans from being freed.
+var HiddenAfterWaking = gauge.Define("hidden-woken", func() HiddenResult {
+	debug.SetGCPercent(-1)
+	labels, alarm, gate := make([]strings.Builder, 3000), make(chan struct{}), make(chan struct{})
+	for id := range labels {
+		for range 3 {
+			go func() { select {} }()
 		}
-		close(gate)
-		gauge.AwaitOthers()
+		go func() {
+			<-alarm
+			labels[id] = join(strconv.AppendInt(nil, int64(id), 10))
+			<-gate
+		}()
 	}
 	collectAmongGarbage()
-	for id := range labels {
-		if isLabel(&labels[id], id%1000) {
-			r.Intact++
-		}
-	}
-	return r
+	close(alarm)
+	gauge.AwaitOthers()
+	close(gate)
+	collectAmongGarbage()
+	return countIntact(labels)
 })
 
 // HiddenInLargeStacks has 200 goroutines store their Builders on the heap, and sleep on stacks of 2 MiB.

@@ -4,7 +4,9 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
+	_ "unsafe" // for go:linkname
 
 	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
@@ -52,39 +54,63 @@ var LeasesSurveyed = gauge.Define("leases-surveyed", func() (r struct{ Woken int
 	return r
 })
 
-// Pinged wakes 5,000 sleepers after a long sleep, and gives how far their stack memory rises. Then
-// it keeps waking them at once, and counts all their wakings from a slot.
-var Pinged = gauge.Define("pinged", func() (r struct{ Rise, Packed, Unpacked, PackedWhenBusy int }) {
+// WokenByBursts sends each of 1,000 sleepers eight messages in a row after each of three long sleeps, with
+// surveys between the messages. It counts their wakings from a slot.
+var WokenByBursts = gauge.Define("woken-by-bursts", func() Metrics {
+	debug.SetGCPercent(-1)
+	s := newSleepers(1000)
+	for range 3 {
+		gauge.SleepFor(8 * time.Second)
+		for range 8 {
+			s.wakeAll()
+			gauge.SleepFor(100 * time.Millisecond)
+		}
+	}
+	return readMetrics()
+})
+
+// Pinged wakes a twentieth of 5,000 sleepers each second. It gives by how much the memory that the limit counts
+// varies over a round of that, which is what is released only to be faulted in again.
+var Pinged = gauge.Define("pinged", func() (r struct{ Swing int }) {
+	const period = 20
 	debug.SetGCPercent(-1)
 	s := newSleepers(5000)
-	gauge.SleepFor(20 * time.Second)
-	asleep := gauge.StackBytes()
-	s.wakeAll()
-	gauge.AwaitOthers()
-	r.Rise, r.Packed = gauge.StackBytes()-asleep, packedNow()
-	for range 10 {
-		s.wakeAll()
+	gauge.SleepFor(period * time.Second)
+	for second := range 2 * period {
+		before := gauge.MappedBytes()
+		for i := range len(s.alarms) / period {
+			s.wake(second%period*len(s.alarms)/period+i, 0)
+		}
 		gauge.AwaitOthers()
+		if second >= period {
+			r.Swing = max(r.Swing, gauge.MappedBytes()-before)
+		}
+		gauge.Advance(time.Second)
+		gauge.Survey()
 	}
-	r.Unpacked, r.PackedWhenBusy = readMetrics().Unpacked, packedNow()
 	return r
 })
 
-// Elsewhere has 100 goroutines wake from a long sleep, and wait again in the same function.
-var Elsewhere = gauge.Define("elsewhere", func() (r struct{ Before, After int }) {
+// visitsMade is presize's count of the goroutines that it has looked at outside a collection.
+//
+//go:linkname visitsMade runtime.presizeSurveyVisitsMade
+var visitsMade atomic.Int64
+
+// FewAmongMany has 100 goroutines fall asleep beside 20,000 that have long been. It counts the visits
+// that this takes, with two surveys and a reading of the metrics.
+var FewAmongMany = gauge.Define("few-among-many", func() (r struct{ Visits int }) {
 	debug.SetGCPercent(-1)
-	work, reply := make(chan int), make(chan int)
-	for range 100 {
-		go func() {
-			<-work
-			<-reply
-		}()
+	fallAsleep := func(goroutines int) {
+		for range goroutines {
+			go func() { select {} }()
+		}
+		gauge.SleepFor(time.Second)
+		gauge.Metric("/presize/stacks/notpacked:goroutines")
 	}
-	gauge.SleepFor(20 * time.Second)
-	r.Before = packedNow()
-	close(work)
-	gauge.AwaitOthers()
-	r.After = packedNow()
+	fallAsleep(20_000)
+	before := visitsMade.Load()
+	fallAsleep(100)
+	r.Visits = int(visitsMade.Load() - before)
 	return r
 })
 
@@ -104,19 +130,20 @@ var MostLeave = gauge.Define("most-leave", func() (r struct{ BytesEach int }) {
 })
 
 // NotPacked reads that metric as 100 ordinary goroutines sleep, and 10 that are too deep to be packed.
-var NotPacked = gauge.Define("notpacked", func() (r struct{ Fresh, Overdue, Surveyed int }) {
+var NotPacked = gauge.Define("notpacked", func() (r struct{ Fresh, Surveyed, Woken int }) {
 	debug.SetGCPercent(-1)
 	read := func() int { return gauge.Metric("/presize/stacks/notpacked:goroutines") }
-	newSleepers(100)
+	s := newSleepers(100)
 	for range 10 {
 		go gauge.Descend(20, func() { select {} })
 	}
 	gauge.AwaitOthers()
 	r.Fresh = read()
 	gauge.Advance(time.Second)
-	r.Overdue = read()
 	gauge.Survey()
 	r.Surveyed = read()
+	s.wakeAll()
+	r.Woken = read()
 	return r
 })
 

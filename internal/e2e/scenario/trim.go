@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"testing"
 	"time"
+	"unsafe"
 
 	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
@@ -17,23 +18,36 @@ type TrimResult struct{ Busy, Quiet, Trims, Collections, Forced int }
 
 var trimsAwaited = flag.Int("trims", 0, "for a burst: how many to wait for")
 
-// quietAfterBurst lets ten minutes pass on the stopped clock. sysmon looks at it after each sleep.
-func quietAfterBurst() (r TrimResult) {
+func trims() int { return gauge.Metric("/presize/trim/quiet:events") }
+
+// burstOfGarbage makes 64 MiB, and returns the memory that the limit counts at its height.
+func burstOfGarbage() (mapped int) {
 	blocks := make([][]byte, 1024)
 	for i := range blocks {
 		blocks[i] = make([]byte, 64<<10)
 	}
-	r.Busy = gauge.MappedBytes()
+	mapped = gauge.MappedBytes()
 	clear(blocks)
 	gauge.AwaitOthers()
-	before := gauge.Collections()
-	trims := func() int { return gauge.Metric("/presize/trim/quiet:events") }
+	return mapped
+}
+
+// beQuiet lets some time pass on the stopped clock, and more until there have been some trims. sysmon looks at
+// that clock after each sleep.
+func beQuiet(length time.Duration, awaited int) {
+	const step = 10 * time.Second
 	// Only a failure reaches the time limit.
 	deadline := time.Now().Add(time.Minute)
-	for step := 0; step < 60 || trims() < *trimsAwaited && time.Now().Before(deadline); step++ {
+	for ; length > 0 || trims() < awaited && time.Now().Before(deadline); length -= step {
 		time.Sleep(10 * time.Millisecond)
-		gauge.Advance(10 * time.Second)
+		gauge.Advance(step)
 	}
+}
+
+func quietAfterBurst() (r TrimResult) {
+	r.Busy = burstOfGarbage()
+	before := gauge.Collections()
+	beQuiet(10*time.Minute, *trimsAwaited)
 	r.Quiet, r.Trims, r.Collections = gauge.MappedBytes(), trims(), gauge.Collections()-before
 	r.Forced = gauge.Metric("/gc/cycles/forced:gc-cycles")
 	return r
@@ -41,6 +55,18 @@ func quietAfterBurst() (r TrimResult) {
 
 // Burst makes 64 MiB of garbage, and goes quiet.
 var Burst = gauge.Define("burst", quietAfterBurst)
+
+var jobPeriod = flag.Duration("period", time.Minute, "for periodic: the pause after each job")
+
+// Periodic counts the trims in the pauses after four such bursts.
+var Periodic = gauge.Define("periodic", func() (r struct{ Trims int }) {
+	for range 4 {
+		burstOfGarbage()
+		beQuiet(*jobPeriod, 1)
+	}
+	r.Trims = trims()
+	return r
+})
 
 const peakEntries, keptEntries = 200_000, 200
 
@@ -105,6 +131,30 @@ var Drained = gauge.Define("drained", func() (r struct {
 	return r
 })
 
+// Regrown empties a map key by key, and fills it again. It gives the live bytes of the full map, those that
+// the second filling allocates, and the map's seed during each.
+var Regrown = gauge.Define("regrown", func() (r struct {
+	Full, Allocated       int
+	SeedBefore, SeedAfter uintptr
+}) {
+	// A map is a pointer to its count, which its seed follows.
+	seed := func() uintptr { return *(*uintptr)(unsafe.Add(reflect.ValueOf(filled).UnsafePointer(), 8)) }
+	allocated := func() int { return gauge.Metric("/gc/heap/allocs:bytes") }
+	empty := liveHeap()
+	filled = map[int]int{}
+	fill(filled)
+	r.Full, r.SeedBefore = liveHeap()-empty, seed()
+	for key := range peakEntries {
+		delete(filled, key)
+	}
+	gauge.Collect(1)
+	before := allocated()
+	fill(filled)
+	gauge.Collect(1)
+	r.Allocated, r.SeedAfter = allocated()-before, seed()
+	return r
+})
+
 // Refilled gives the bytes that maps shrink by while a test of allocations fills and drains one from cold.
 var Refilled = gauge.Define("refilled", func() (r struct{ Shrunk int }) {
 	m := map[int]int{}
@@ -123,7 +173,6 @@ var Hinted = gauge.Define("hinted", func() (r struct{ Shrunk int }) {
 		m[key] = key
 		delete(m, key-100)
 	}
-	clear(m)
 	r.Shrunk = gauge.Metric("/presize/trim/maps:bytes")
 	return r
 })

@@ -49,15 +49,13 @@ var runtimePatch = patch.Patch{Funcs: []patch.Func{
 	}},
 }}
 
-const spreadIsSplitting = "a skip to many tables must leave a map as splitting them in turn would"
-
 var mapsPatch = patch.Patch{
 	Structs: []patch.Struct{
 		{
 			Name:     "Map",
 			Fields:   "used seed dirPtr dirLen globalDepth globalShift writing tombstonePossible clearSeq",
 			After:    "type mapType = abi.MapType",
-			Protects: spreadIsSplitting,
+			Protects: "the ledger knows a map by its directory of tables",
 		},
 		{
 			Name:     "table",
@@ -69,12 +67,6 @@ var mapsPatch = patch.Patch{
 		{Name: "table.rehash", Params: "*abi.MapType, *Map", Edits: []patch.Edit{
 			{Anchor: "newCapacity := 2 * t.capacity", Protects: "the stock size is twice that of a full table"},
 			{Anchor: "t.grow(typ, m, newCapacity)", Replace: "presizeContainersGrow(typ, m, t)"},
-			{Anchor: "t.split(typ, m)", Replace: "presizeContainersGrow(typ, m, t)"},
-		}},
-		{Name: "table.split", Params: "*abi.MapType, *Map", Edits: []patch.Edit{
-			{Anchor: "hash := typ.Hasher(key, m.seed)", Protects: spreadIsSplitting},
-			{Anchor: "m.installTableSplit(t, left, right)", Protects: spreadIsSplitting},
-			{Anchor: "t.index = -1", Protects: spreadIsSplitting},
 		}},
 		{Name: "Map.Clone", Params: "*abi.MapType", Edits: []patch.Edit{
 			{

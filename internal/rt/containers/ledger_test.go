@@ -81,67 +81,37 @@ func (a *modelArray) excess() int {
 	return int(roundupsize(a.size()*a.unit, true) - roundupsize(max(a.length, a.stock)*a.unit, true))
 }
 
-// A modelMap's tables have only their counts.
+// A modelMap's table has only its count.
 type modelMap struct {
-	directory         []*uint16
+	directory         *uint16
 	stock, size, unit uintptr
 }
 
-func newMap(stock, size, unit uintptr) *modelMap {
-	m := &modelMap{stock: stock, size: size, unit: unit}
-	for range max(size/slotsInTable, 1) {
-		m.directory = append(m.directory, new(uint16))
-	}
-	return m
-}
+func newMap(stock, size, unit uintptr) *modelMap { return &modelMap{new(uint16), stock, size, unit} }
 
-func (m *modelMap) key() uintptr { return uintptr(unsafe.Pointer(&m.directory[0])) }
+func (m *modelMap) key() uintptr { return uintptr(unsafe.Pointer(&m.directory)) }
 
-func (m *modelMap) skip(plan planID) bool {
-	return FollowMap(ticketFor(plan, m.stock), unsafe.Pointer(&m.directory[0]), m.size, m.unit)
-}
+func (m *modelMap) skip(plan planID) bool { return enterMap(m.key(), plan, m.stock, m.size, m.unit) }
 
 func (m *modelMap) add(t *rapid.T) bool {
-	most := uint16(elementsIn(min(m.size, slotsInTable)))
-	for _, count := range m.directory {
-		// The charge turns on whether tables are more than half full.
-		*count = max(*count, rapid.SampledFrom([]uint16{0, most / 2, most/2 + 1, most}).Draw(t, "count"))
-	}
+	// The charge turns on whether the table is more than half full.
+	most := uint16(elementsIn(m.size))
+	*m.directory = max(*m.directory, rapid.SampledFrom([]uint16{0, most / 2, most/2 + 1, most}).Draw(t, "count"))
 	return true
 }
 
 func (m *modelMap) excess() int {
-	size := max(stockSizeFor(m.directory), m.stock)
-	if len(m.directory) > 1 && size > slotsInTable {
-		size = splitSize(m.directory)
+	inStockGo := m.stock
+	for elementsIn(inStockGo) < uintptr(*m.directory) {
+		inStockGo *= 2
 	}
-	return int((m.size - size) * m.unit)
-}
-
-// stockSizeFor returns the size that one table would double to, to hold the elements of several.
-func stockSizeFor(tables []*uint16) (size uintptr) {
-	var elements uintptr
-	for _, count := range tables {
-		elements += uintptr(*count)
-	}
-	for size = slotsInGroup; elementsIn(size) < elements; {
-		size *= 2
-	}
-	return size
-}
-
-// splitSize returns the size of the tables that stock Go would split one into, to hold those elements.
-func splitSize(tables []*uint16) uintptr {
-	if stockSizeFor(tables) <= slotsInTable {
-		return slotsInTable
-	}
-	return splitSize(tables[:len(tables)/2]) + splitSize(tables[len(tables)/2:])
+	return int((m.size - inStockGo) * m.unit)
 }
 
 func drawContainer(t *rapid.T) container {
 	if rapid.Bool().Draw(t, "is a map") {
-		stock := uintptr(64) << rapid.IntRange(0, 4).Draw(t, "stock")
-		size := stock << rapid.IntRange(1, 4).Draw(t, "doublings")
+		stock := uintptr(64) << rapid.IntRange(0, 3).Draw(t, "stock")
+		size := min(stock<<rapid.IntRange(1, 4).Draw(t, "doublings"), slotsInTable)
 		return newMap(stock, size, rapid.UintptrRange(9, 190).Draw(t, "unit"))
 	}
 	unit := rapid.UintptrRange(1, 300).Draw(t, "unit")

@@ -10,7 +10,10 @@ import (
 	"github.com/presize-dev/presize/internal/rt/observe"
 )
 
-// Package tables calls these hooks, from inside Go's maps. A map's size is that of all its tables.
+// Package tables calls these hooks, from inside Go's maps.
+//
+// Only a map of one table skips, and only to a larger table. That takes the place of one or more of stock
+// Go's growths, so the map never allocates more often. A skip to many tables would allocate for each.
 
 const (
 	slotsInGroup    = 8
@@ -18,59 +21,42 @@ const (
 	slotsInTable    = 1024
 )
 
-// MapSize returns the size for a map that is full, and that stock Go would grow to stock.
-// Only a map of one table may skip. With a ticket, the caller must call FollowMap.
+// MapSize returns the size for a map's only table, which is full, and which stock Go would grow to stock.
+// The map keeps its directory, so it can enter the ledger before it grows.
 //
 //go:linkname MapSize
-func MapSize(mapType, directory, stock, unit uintptr, oneTable bool) (uintptr, Ticket) {
-	if ticket := probeGrows(directory, stock); ticket != 0 {
-		return stock, ticket
+func MapSize(mapType, directory, stock, unit uintptr) uintptr {
+	if !core.Config.Maps {
+		return stock
 	}
-	leave(directory)
-	if !core.Config.Maps || !oneTable {
-		return stock, 0
+	size, ticket := stock, probeGrows(directory, stock)
+	if ticket == 0 {
+		leave(directory)
+		const ownFrames = 4 // this function, its caller, rehash and mapassign
+		size, ticket = choose(core.HashCallers(uint64(mapType), ownFrames+siteFrames), stock, unit, mapReach)
 	}
-	const ownFrames = 4 // this function, its caller, rehash and mapassign
-	site := core.HashCallers(uint64(mapType), ownFrames+siteFrames)
-	size, ticket := choose(site, stock, unit, mapReach)
-	if ticket&skipTicket == 0 {
-		return size, ticket
+	if ticket&probeTicket != 0 {
+		followProbe(ticket.plan(), directory, stock, 0)
 	}
-
-	// A map of many tables is between two powers of two while they split.
-	size = 1 << (bits.Len32(uint32(size)) - 1)
-	if size <= stock {
-		return stock, 0
+	// A plan may be left with any size by a race.
+	size = min(uintptr(1)<<(bits.Len32(uint32(size))-1), slotsInTable)
+	if size <= stock || !enterMap(directory, ticket.plan(), stock, size, unit) {
+		return stock
 	}
 	metrics.Count(metrics.Skips, 1)
 	if observe.Recording {
-		var regrowths, moved uintptr
-		for from := stock; from < size; from *= 2 {
-			regrowths += max(from/slotsInTable, 1)
-			moved += elementsIn(from)
-		}
+		regrowths := uintptr(bits.Len(uint(size/stock)) - 1)
 		// A recording leaves out each map slot's control byte.
-		observe.Skipped(layout.MapSkip, elementsIn(size), unit-1, regrowths, moved*(unit-1))
+		observe.Skipped(layout.MapSkip, elementsIn(size), unit-1, regrowths, elementsIn(size-stock)*(unit-1))
 	}
-	return size, ticket
+	return size
 }
 
 func elementsIn(size uintptr) uintptr { return size / slotsInGroup * elementsInGroup }
 
-// FollowMap sees the tables that a ticket was for. If it reports false, the map must not keep them.
-//
-//go:linkname FollowMap
-func FollowMap(ticket Ticket, directory unsafe.Pointer, size, unit uintptr) bool {
-	if ticket&probeTicket != 0 {
-		followProbe(ticket.plan(), uintptr(directory), size, 0)
-		return true
-	}
-	tables := max(size/slotsInTable, 1)
-	return enter(uintptr(directory), entry{
-		size: uint32(size), unit: uint32(unit), isMap: true,
-		charge: int32(tables*roundupsize(size/tables*unit, false) - ticket.stock()*unit),
-		plan:   ticket.plan(),
-	})
+func enterMap(directory uintptr, id planID, stock, size, unit uintptr) bool {
+	charge := int32(roundupsize(size*unit, false) - stock*unit)
+	return enter(directory, entry{size: uint32(size), unit: uint32(unit), charge: charge, plan: id, isMap: true})
 }
 
 // measureMap returns a map's elements, and its charge, or 0 once stock Go would have made it as large.
@@ -78,35 +64,17 @@ func (e *entry) measureMap(directory uintptr) (used uint32, unused int32) {
 	if wouldBeAsLarge(directory, uintptr(e.size)) {
 		return 0, 0
 	}
-	for i := range max(uintptr(e.size)/slotsInTable, 1) {
-		used += uint32(elementsOf(directory, i))
-	}
-	return used, e.charge
+	return uint32(elementsOf(directory)), e.charge
 }
 
-// elementsOf returns the count of one table. The program may be adding to it meanwhile.
-func elementsOf(directory, table uintptr) uintptr {
-	address := *core.WordAt(directory + table*core.WordSize)
-	return uintptr(*(*uint16)(core.Pointer(address)))
+// elementsOf returns the count of a map's table. The program may be adding to it meanwhile.
+func elementsOf(directory uintptr) uintptr {
+	return uintptr(*(*uint16)(core.Pointer(*core.WordAt(directory))))
 }
 
 // wouldBeAsLarge reports whether the elements of a map that skipped to a size would have
-// overflowed tables of half that size.
-func wouldBeAsLarge(directory, size uintptr) bool {
-	if size <= slotsInTable {
-		return elementsOf(directory, 0) > elementsIn(size/2)
-	}
-	// Stock Go makes each pair of neighbours by splitting one table.
-	for i := uintptr(0); i < size/slotsInTable; i += 2 {
-		if elementsOf(directory, i)+elementsOf(directory, i+1) <= elementsIn(slotsInTable) {
-			return false
-		}
-	}
-	return true
-}
-
-// IsMapInLedger is for trim, which must leave such a map as it is.
-func IsMapInLedger(directory unsafe.Pointer) bool { return isInLedger(uintptr(directory)) }
+// overflowed a table of half that size.
+func wouldBeAsLarge(directory, size uintptr) bool { return elementsOf(directory) > elementsIn(size/2) }
 
 // MapIsOversized reports whether a map of a size has skipped, and is larger than stock Go's would be.
 //

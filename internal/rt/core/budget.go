@@ -19,7 +19,7 @@ func initBudget() {
 	size := Config.Budget
 	switch {
 	case Config.BudgetGiven || Config.Off:
-	case hasProcessLimit(readSystemFile):
+	case isUnderUlimit(readSystemFile):
 		// Such a limit also counts the heap's free pages, from which stock Go would take a stack.
 		// So any memory beside the heap could be what ends the program.
 		size = 0

@@ -6,7 +6,6 @@
 //	hook          A function that edits.go has Go's own source call.
 //	budget        The most memory that presize's own pool of stacks may have.
 //	memory limit  GOMEMLIMIT or debug.SetMemoryLimit, or the cgroup's limit if less.
-//	scan bit      Go's lock on a goroutine's stack, which is a bit of its status.
 //
 // In every feature, a hook runs on the system stack unless its comment says otherwise. There it
 // must not allocate or write a pointer. If it is given a goroutine, its caller owns that

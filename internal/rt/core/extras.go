@@ -23,3 +23,6 @@ func HashCallers(hash uint64, frames int) uint64 {
 	gp := getg()
 	return HashFrames(hash, getfp(), gp.stack.lo, gp.stack.hi, frames)
 }
+
+// HasProcessLimit reports whether ulimit -d or ulimit -v has set one. It allocates.
+func HasProcessLimit() bool { return isUnderUlimit(readSystemFile) }

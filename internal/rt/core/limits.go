@@ -44,8 +44,8 @@ func findCgroupLimit(readFile func(path string) string) uint64 {
 	}
 }
 
-// hasProcessLimit reports whether ulimit -d or ulimit -v has set one.
-func hasProcessLimit(readFile func(path string) string) bool {
+// isUnderUlimit reports whether ulimit -d or ulimit -v has set one.
+func isUnderUlimit(readFile func(path string) string) bool {
 	// NAME SOFT HARD UNIT, in columns of a fixed width
 	lines := readFile("/proc/self/limits")
 	_, _, hasAnyData := strings.Cut(lines, "Max data size             unlimited")

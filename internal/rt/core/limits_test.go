@@ -109,7 +109,7 @@ func TestHasProcessLimit(t *testing.T) {
 		fmt.Sprintf(layout, "838860800", "unlimited"):  true,
 		fmt.Sprintf(layout, "unlimited", "4294967296"): true,
 	} {
-		if got := hasProcessLimit(func(string) string { return file }); got != want {
+		if got := isUnderUlimit(func(string) string { return file }); got != want {
 			t.Errorf("got %v for\n%s", got, file)
 		}
 	}

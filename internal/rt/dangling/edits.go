@@ -15,43 +15,33 @@ func Feature() patch.Feature {
 		ImportPath: "runtime",
 		Added:      []patch.Folder{{Name: "dangling", Prefix: "presizeDangling", Source: source, Dir: "."}},
 		Patch: patch.Patch{
-			Fields: []patch.Field{
-				{Struct: "adjustinfo", Decl: "presizeMove presizeDanglingMove"},
-				{Struct: "mspan", Decl: "presizeHolding presizeDanglingSpanState"},
-			},
-			Funcs: editedFuncs,
+			Fields: []patch.Field{{Struct: "mspan", Decl: "presizeHolding presizeDanglingSpanState"}},
+			Funcs:  editedFuncs,
 			Callers: []patch.Callers{{
 				Of:       "osStackFree",
 				Only:     []string{"stackpoolfree", "stackfree", "freeStackSpans"},
 				Protects: "a span of stacks must not go back to the heap while a hidden pointer is aimed at it",
 			}},
 		},
-		Harsh: patch.Patch{Funcs: []patch.Func{
-			{Name: "schedinit", Edits: []patch.Edit{{Anchor: "gcinit()", After: "presizeDanglingInitHarsh()"}}},
+		Amendments: patch.Patch{Funcs: []patch.Func{
+			{Name: "presizeDanglingGuard", Params: "uintptr", Prologue: ifDisabled + "{ return true }"},
+			{
+				Name: "presizeDanglingMove.Of", Params: "uintptr",
+				Prologue: ifDisabled + "&& m.OldHi-pointer-1 < m.OldSize { return m.NewHi - (m.OldHi - pointer) }",
+			},
 		}},
 	}}}
 }
 
 const (
-	outOfReach  = "adjinfo.presizeMove.IsOutOfReach(p)"
-	adjust      = "presizeDanglingAdjust(adjinfo, unsafe.Pointer(pp), p)"
-	holdIfFound = "if presizeDanglingWasFound(s) { osStackFree(s); presizeDanglingFreeSpan(s); s = next; continue }"
+	ifDisabled  = `if presizeDanglingDisabled != "" `
+	holdIfFound = "if presizeDanglingMustBeHeld(s) { osStackFree(s); presizeDanglingFreeSpan(s); s = next; continue }"
 )
 
 var editedFuncs = []patch.Func{
 	{Name: "schedinit", Edits: []patch.Edit{
 		{Anchor: "gcinit()", After: "presizeDanglingInit()"},
 	}},
-	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
-		{Anchor: "adjinfo.delta = new.hi - old.hi", After: "adjinfo.presizeMove = presizeDanglingMoving(gp, newsize)"},
-	}},
-	{Name: "adjustpointer", Params: "*adjustinfo, unsafe.Pointer", Edits: []patch.Edit{
-		{Anchor: "p := *pp", After: "if " + outOfReach + " { " + adjust + "; return }"},
-	}},
-	{Name: "adjustpointers", Params: "unsafe.Pointer, *bitvector, *adjustinfo, funcInfo", Edits: []patch.Edit{{
-		Anchor: "pp := (*uintptr)(add(scanp, (i+j)*goarch.PtrSize))",
-		After:  "if p := *pp; " + outOfReach + " { " + adjust + "; continue }",
-	}}},
 	{Name: "findObject", Params: "uintptr, uintptr, uintptr", Edits: []patch.Edit{
 		{Anchor: "s = spanOf(p)", After: "if s != nil && s.state.get() == mSpanManual { presizeDanglingFound(s) }"},
 	}},
@@ -75,19 +65,10 @@ var editedFuncs = []patch.Func{
 		{Anchor: "s.manualFreeList = 0", After: holdIfFound},
 		{Anchor: "stackLarge.free[i].remove(s)", After: holdIfFound},
 	}},
-	{Name: "mheap.alloc", Params: "uintptr, spanClass", Edits: []patch.Edit{{
-		Anchor: "s = h.allocSpan(npages, spanAllocHeap, spanclass)",
-		After:  "if s == nil && presizeDanglingGiveUp() { s = h.allocSpan(npages, spanAllocHeap, spanclass) }",
-	}}},
 	{Name: "mheap.allocSpan", Params: "uintptr, spanAllocType, spanClass", Edits: []patch.Edit{
-		{
-			Anchor: "forceScavenge := false",
-			Before: "if scav != 0 && typ != spanAllocStack { presizeDanglingSpendOnHeap(scav) }",
-		},
+		{Anchor: "forceScavenge := false", Before: "if scav != 0 { presizeDanglingRelease(scav) }"},
 	}},
-	{Name: "mallocgcLarge", Params: "uintptr, *_type, bool", Edits: []patch.Edit{
-		{Anchor: "mp = acquirem()", Before: "presizeDanglingReleaseOverdue()"},
-	}},
+	{Name: "mheap.scavengeAll", Prologue: "presizeDanglingRelease(^uintptr(0))"},
 	{Name: "mheap.freeSpanLocked", Params: "*mspan, spanAllocType", Edits: []patch.Edit{
 		{Anchor: "nbytes := s.npages * pageSize", After: "nbytes -= presizeDanglingAlreadyFree(s)"},
 		{
@@ -95,9 +76,4 @@ var editedFuncs = []patch.Func{
 			After:  "if typ == spanAllocStack { presizeDanglingPagesFreed(s) }",
 		},
 	}},
-	{Name: "pageAlloc.scavenge", Params: "uintptr, func() bool, bool", Edits: []patch.Edit{{
-		// The runtime's tests make page allocators of their own.
-		Anchor: "ci, pageIdx := p.scav.index.find(force)",
-		After:  "if ci == 0 && !p.test { released += presizeDanglingScavenge(nbytes-released, force) }",
-	}}},
 }

@@ -1,7 +1,4 @@
 package dangling
 
 // disabled is set by the linker, to show what the tests find without this feature.
-var disabled string
-
-// InitHarsh follows Init.
-func InitHarsh() { enabled = enabled && disabled == "" }
+var disabled string //nolint:unused // edits.go has Guard and Move.Of read it

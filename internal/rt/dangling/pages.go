@@ -39,45 +39,31 @@ func countAsFree(span *mspan) {
 	_, bytes := wholePages(span)
 	gcController.heapFree.add(int64(bytes))
 	addToStacks(-int64(bytes))
-	span.presizeHolding.countsAsFree = true
+	span.presizeHolding.isHeld = true
 }
 
-// A span can have hundreds of MiB, and to release it whole would stall other threads. The least
-// piece is what Go's background scavenger releases with each call to the system.
-const leastPiece, largestPiece = 64 << 10, 256 << 10
-
-// releasePiece releases a part of a span, towards the bytes that are wanted, and returns its size.
-func releasePiece(span *mspan, wanted uintptr) uintptr {
-	s := &span.presizeHolding
-	start, whole := wholePages(span)
-	rest := whole - s.released
-	bytes := min(alignUp(min(wanted, largestPiece), max(leastPiece, physPageSize)), rest)
-	if bytes != 0 {
+func releasePages(span *mspan) {
+	if start, bytes := wholePages(span); bytes != 0 {
 		// The pacer spins while free memory seems to be more than is mapped, so the accounts come first.
 		addToReleased(int64(bytes))
-		sysUnused(core.Pointer(start+s.released), bytes)
-		s.released += bytes
+		sysUnused(core.Pointer(start), bytes)
+		span.presizeHolding.isReleased = true
 	}
-	return bytes
 }
 
-func isAllReleased(span *mspan) bool {
-	_, whole := wholePages(span)
-	return span.presizeHolding.released == whole
-}
-
-// countAsStacks undoes countAsFree, and releasePiece too.
+// countAsStacks undoes countAsFree, and releasePages too.
 func countAsStacks(span *mspan) {
 	s := &span.presizeHolding
-	start, whole := wholePages(span)
-	if s.released != 0 {
-		keepLimit(s.released)
-		sysUsed(core.Pointer(start), s.released, s.released)
-		addToReleased(-int64(s.released))
+	start, bytes := wholePages(span)
+	if s.isReleased {
+		Release(bytes)
+		keepLimit(bytes)
+		sysUsed(core.Pointer(start), bytes, bytes)
+		addToReleased(-int64(bytes))
 	}
-	s.countsAsFree, s.released = false, 0
-	gcController.heapFree.add(-int64(whole))
-	addToStacks(int64(whole))
+	s.isHeld, s.isReleased = false, false
+	gcController.heapFree.add(-int64(bytes))
+	addToStacks(int64(bytes))
 }
 
 // keepLimit does what allocSpan does before it takes some bytes from the system.
@@ -90,7 +76,7 @@ func keepLimit(bytes uintptr) {
 
 // AlreadyFree runs when the heap is being given a span, and returns the part that counts as free already.
 func AlreadyFree(span *mspan) (bytes uintptr) {
-	if span.presizeHolding.countsAsFree {
+	if span.presizeHolding.isHeld {
 		_, bytes = wholePages(span)
 	}
 	return bytes
@@ -100,9 +86,13 @@ func AlreadyFree(span *mspan) (bytes uintptr) {
 // of stacks. It must know which pages are released before anyone can take them.
 func PagesFreed(span *mspan) {
 	s := &span.presizeHolding
-	start, _ := wholePages(span)
-	for page := start; page < start+s.released; page += pageSize {
+	start, bytes := wholePages(span)
+	for page := start; s.isReleased && page < start+bytes; page += pageSize {
 		mheap_.pages.chunkOf(chunkIndex(page)).scavenged.set(chunkPageIndex(page))
 	}
-	s.countsAsFree, s.released = false, 0
+	// The span's record is used again, and is not cleared.
+	s.isHeld, s.isReleased = false, false
+	if s.isGuarded.Swap(0) != 0 {
+		guardedBytes.Add(-sizeOf(span))
+	}
 }

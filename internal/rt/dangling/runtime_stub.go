@@ -8,21 +8,10 @@ import (
 // This file lists all that dangling uses of package runtime. It is left out of the patch.
 
 type (
-	stack      struct{ lo, hi uintptr }
 	mutex      struct{}
 	sysMemStat struct{ add func(int64) }
 
-	g struct {
-		stack stack
-		m     *struct{ p uintptr }
-		_     [2]uintptr // room for the annex, which tests use
-	}
-
-	adjustinfo struct {
-		old         stack
-		delta       uintptr
-		presizeMove Move
-	}
+	g struct{ m *struct{ p uintptr } }
 
 	mspan struct {
 		npages         uintptr
@@ -39,7 +28,7 @@ type (
 	pallocData struct{ scavenged struct{ set func(uint) } }
 )
 
-const pageSize, _StackCacheSize, mSpanManual, spanAllocStack = 8192, 32 << 10, 2, 1
+const pageSize, mSpanManual, spanAllocStack = 8192, 2, 1
 
 const lockRankLeafRank = 1000
 
@@ -75,7 +64,7 @@ var (
 	systemstack                func(func())
 	lockInit                   func(*mutex, int)
 	lock, unlock               func(*mutex)
-	spanOf                     func(address uintptr) *mspan
+	spanOf, spanOfUnchecked    func(address uintptr) *mspan
 	alignUp, alignDown         func(n, alignment uintptr) uintptr
 	chunkIndex, chunkPageIndex func(address uintptr) uint
 	sysUnused                  func(start unsafe.Pointer, bytes uintptr)

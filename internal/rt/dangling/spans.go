@@ -3,18 +3,16 @@ package dangling
 import (
 	"math/bits"
 	"sync/atomic"
-
-	"github.com/presize-dev/presize/internal/rt/background"
-	"github.com/presize-dev/presize/internal/rt/core"
 )
 
 // SpanState is a field of every span, and means something for one of stacks. Cycles are numbered
 // by work.cycles, and each lasts from the start of a collection to that of the next.
 type SpanState struct {
-	foundIn      atomic.Uint32 // the last cycle in which the collector found a pointer to it
-	emptiedIn    uint32        // the cycle in which it came to be held
-	countsAsFree bool
-	released     uintptr // how many bytes, from its first whole page
+	foundIn   atomic.Uint32 // the last cycle in which the collector found a pointer to it
+	emptiedIn uint32        // the cycle in which it came to be held
+	isGuarded atomic.Uint32
+
+	isHeld, isReleased bool
 }
 
 // Found runs, on any stack, when the collector finds a pointer to a span that is not the heap's.
@@ -34,61 +32,45 @@ func FoundConservatively(word uintptr) {
 	}
 }
 
-// WasFound reports whether the latest collection found a pointer to a span. Write barriers show the
-// collector every pointer that is stored while it marks. So when marking has just ended, there is no other.
-func WasFound(span *mspan) bool {
-	cycle := work.cycles.Load()
-	return enabled && cycle != 0 && span.presizeHolding.foundIn.Load() == cycle
+// MustBeHeld reports whether a span is guarded, and the latest collection found a pointer to it. Write barriers
+// show the collector every pointer that is stored while it marks. So when marking has just ended, there is no other.
+func MustBeHeld(span *mspan) bool {
+	s := &span.presizeHolding
+	return s.isGuarded.Load() != 0 && s.foundIn.Load() == work.cycles.Load()
 }
 
-// A shelf has held spans by size. Each is a power of two of pages, which is its index. No stack
-// reaches 4 GiB.
+// A shelf has held spans by size. Each is a power of two of pages, which is its index.
 type shelf [20]mSpanList
 
-// held.lock guards all of this, and no other lock is taken under it. A span that is on neither
-// shelf belongs to whoever took it off.
+// A span that is on neither shelf belongs to whoever took it off.
 var held struct {
-	lock                 mutex
-	resident, released   shelf // a span is on the first until all of it is released
-	residentBytes, spare uintptr
-	unused               uintptr        // the least that residentBytes has been since WatchUnused
-	bytes                atomic.Uintptr // of both shelves, which is also read without the lock
+	lock               mutex // on both shelves
+	resident, released shelf
+	bytes              atomic.Uintptr
 }
 
 func sizeOf(span *mspan) uintptr { return span.npages * pageSize }
 
 func (s *shelf) put(span *mspan) {
 	lock(&held.lock)
-	s.putLocked(span)
-	unlock(&held.lock)
-}
-
-func (s *shelf) putLocked(span *mspan) {
 	s[bits.Len(uint(span.npages))-1].insert(span)
 	held.bytes.Add(sizeOf(span))
-	if s == &held.resident {
-		held.residentBytes += sizeOf(span) - span.presizeHolding.released
-	}
-}
-
-// take returns nil if there is no span of the size.
-func (s *shelf) take(size int) *mspan {
-	lock(&held.lock)
-	span := s.takeLocked(size)
 	unlock(&held.lock)
-	return span
 }
 
-func (s *shelf) takeLocked(size int) *mspan {
+// take returns nil if there is no span of the size. A first look without the lock keeps that off the
+// path of a program that holds none. To miss a span that is just arriving is harmless.
+func (s *shelf) take(size int) *mspan {
+	if s[size].first == nil {
+		return nil
+	}
+	lock(&held.lock)
 	span := s[size].first
 	if span != nil {
 		s[size].remove(span)
 		held.bytes.Add(-sizeOf(span))
-		if s == &held.resident {
-			held.residentBytes -= sizeOf(span) - span.presizeHolding.released
-			held.unused = min(held.unused, held.residentBytes)
-		}
 	}
+	unlock(&held.lock)
 	return span
 }
 
@@ -97,71 +79,50 @@ func (s *shelf) takeLocked(size int) *mspan {
 //runtime:systemstack
 //runtime:nowritebarrierrec
 func NewSpan(pages uintptr) *mspan {
-	if !enabled {
-		return mheap_.allocManual(pages, spanAllocStack)
+	for _, s := range [...]*shelf{&held.resident, &held.released} {
+		if span := s.take(bits.Len(uint(pages)) - 1); span != nil {
+			countAsStacks(span)
+			return span
+		}
 	}
-	size := bits.Len(uint(pages)) - 1
-	span := held.resident.take(size)
-	if span == nil {
-		span = held.released.take(size)
-	}
-	spendOnStacks(pages * pageSize)
-	if span != nil {
-		countAsStacks(span)
-		return span
-	}
-	span = mheap_.allocManual(pages, spanAllocStack)
-	if span == nil && GiveUp() {
-		span = mheap_.allocManual(pages, spanAllocStack)
-	}
-	return span
+	return mheap_.allocManual(pages, spanAllocStack)
 }
 
-// FreeSpan stands in for freeManual, for an empty span that a pointer may be aimed at.
+// FreeSpan stands in for freeManual, for an empty span of stacks.
 //
 //runtime:systemstack
 //runtime:nowritebarrierrec
 func FreeSpan(span *mspan) {
-	if !enabled || !hasAddressesFor(span) && !WasFound(span) {
+	if span.presizeHolding.isGuarded.Load() == 0 {
 		mheap_.freeManual(span, spanAllocStack)
 		return
 	}
 	countAsFree(span)
 	span.presizeHolding.emptiedIn = work.cycles.Load()
-	lock(&held.lock)
-	held.spare += sizeOf(span)
-	held.resident.putLocked(span)
-	unlock(&held.lock)
+	held.resident.put(span)
 }
 
-// On 32 bits, once many addresses are held, a collection is asked for, which ends the holding safely.
-// If none has come by the most, to run out of addresses is likelier than a hidden pointer.
-const manyAddresses, mostAddresses = 256 << 20, 768 << 20
-
-// CanHold reports whether a stack of some bytes would be held if it were freed now. Packing must not
-// free one otherwise, since stock Go would have kept it. This leaves room for others to free theirs.
-func CanHold(bytes uintptr) bool {
-	return core.WordSize == 8 || held.bytes.Load()+bytes <= manyAddresses*3/4
-}
-
-// hasAddressesFor reports whether a span can be held without taking too much of a 32-bit address
-// space. The heap never unmaps what it has grown by, so that would be lost to C and to mapped files too.
-func hasAddressesFor(span *mspan) bool {
-	bytes := held.bytes.Load() + sizeOf(span)
-	if core.WordSize == 8 || bytes <= manyAddresses {
-		return true
+// Release gives the system held spans, until that is some bytes or there are no more, and returns their bytes.
+// It runs on any stack. On a goroutine's, it can be preempted between spans.
+func Release(bytes uintptr) (released uintptr) {
+	for size := range held.resident {
+		for released < bytes && held.resident[size].first != nil && releaseOne(size) {
+			released += pageSize << size
+		}
 	}
-	if hasStockSize(span) {
-		return false
-	}
-	background.CollectWithin(1)
-	return bytes <= mostAddresses
+	return released
 }
 
-// hasStockSize reports whether a span is of one stack, which is larger than any that presize
-// chooses. Stock Go would have had the same stack, and would give it to the heap now.
-func hasStockSize(span *mspan) bool {
-	return uint64(sizeOf(span)) > max(core.Config.MaxStack, core.Config.MinStack, _StackCacheSize)
+//go:noinline
+func releaseOne(size int) (found bool) {
+	systemstack(func() {
+		if span := held.resident.take(size); span != nil {
+			releasePages(span)
+			held.released.put(span)
+			found = true
+		}
+	})
+	return found
 }
 
 // underReview belongs to Review. The runtime allows no list of spans on a stack.
@@ -182,7 +143,7 @@ func Review() {
 			for span := underReview.first; span != nil; span = underReview.first {
 				underReview.remove(span)
 				// The world is running again, so a span may have been emptied since marking ended.
-				if span.presizeHolding.emptiedIn == work.cycles.Load() || WasFound(span) {
+				if span.presizeHolding.emptiedIn == work.cycles.Load() || MustBeHeld(span) {
 					s.put(span)
 				} else {
 					mheap_.freeManual(span, spanAllocStack)
@@ -190,20 +151,4 @@ func Review() {
 			}
 		}
 	}
-	limitSpare()
-}
-
-// GiveUp runs when the heap has run out of addresses. It gives it every held span, as stock Go
-// would have long ago, and reports whether there was any.
-func GiveUp() (gave bool) {
-	for _, s := range [...]*shelf{&held.released, &held.resident} {
-		for size := range s {
-			for span := s.take(size); span != nil; span = s.take(size) {
-				mheap_.freeManual(span, spanAllocStack)
-				gave = true
-			}
-		}
-	}
-	limitSpare()
-	return gave
 }

@@ -7,11 +7,8 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// CountNotPacked is replaced by packing, if that is built in and presize is not off. It looks at every goroutine.
+// CountNotPacked is replaced by package survey, if that is built in and presize is not off.
 var CountNotPacked = func() uint64 { return 0 }
-
-// Trims counts the times that a quiet program has given back its free memory.
-var Trims atomic.Uint64
 
 // HeapRoom is the headroom: by how much the heap goal is above stock Go's.
 var HeapRoom atomic.Uint64
@@ -51,7 +48,7 @@ func ForEach(visit func(name string, cumulative bool, read func() uint64, descri
 		"Wakings of packed goroutines.")
 	visit("/presize/trim/maps:bytes", counter, MapBytes.Total,
 		"Memory that sparse maps have given up.")
-	visit("/presize/trim/quiet:events", counter, Trims.Load,
+	visit("/presize/trim/quiet:events", counter, Trims.Total,
 		"Times that the program has gone quiet after a burst, and given back its free memory.")
 }
 

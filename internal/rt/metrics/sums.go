@@ -21,6 +21,7 @@ const (
 	Skips
 	BufferBytes
 	MapBytes
+	Trims
 	sums
 )
 

@@ -55,3 +55,6 @@ func UpdateClock() {
 
 // StopClock runs before sysmon sleeps for long, since goroutines can run again before it wakes.
 func StopClock() { clock.now.Store(0) }
+
+// Parking runs as a goroutine begins to wait.
+func Parking(gp *g) { gp.presizePacked.began = currentTick() }

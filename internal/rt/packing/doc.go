@@ -19,11 +19,11 @@
 //	sparse        Said of a shared stack, or of its span, that is half empty.
 //	pack, unpack  To move a goroutine to a slot, and back to a stack of its own.
 //	tidy          To move sleepers out of sparse stacks.
-//	place         The calls in which a goroutine last had a long sleep.
-//	trust         How many more times it is packed as soon as it parks at its place.
+//	layout        Which words of a goroutine's frames are pointers.
+//	passed over   Said of a sleeper that has been looked at, and not packed.
 //
-// A goroutine is packed by a survey or a collection that finds it asleep, or by its own thread
-// as it parks.
+// A goroutine is packed by a survey or a collection that finds it asleep. So however many messages
+// come within a second of each other, they cost one move out of a slot and one back.
 //
 // A shared stack of 4 KiB:
 //
@@ -46,5 +46,6 @@
 // memory limit the heap does not take it.
 //
 // Every move is Go's own copystack, under the goroutine's scan bit, at a moment when Go could
-// have shrunk the stack. docs/safety-options.md says why that is enough.
+// have shrunk the stack. Only its last step differs, which layout.go has.
+// docs/safety-options.md says why that is enough.
 package packing

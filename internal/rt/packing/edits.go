@@ -18,11 +18,16 @@ func Feature() patch.Feature {
 			Fields: []patch.Field{
 				{Struct: "g", Decl: "presizePacked presizePackingState"},
 				{Struct: "mcache", Decl: "presizePacking presizePackingCache"},
+				{Struct: "p", Decl: "presizeLayouts presizePackingLayouts"},
+				{Struct: "adjustinfo", Decl: "presizeLayout uintptr"},
 			},
 			Funcs:   editedFuncs,
 			Callers: knownCallers,
 		},
 		Harsh: patch.Patch{Funcs: []patch.Func{
+			{Name: "park_m", Params: "*g", Edits: []patch.Edit{
+				{Anchor: "schedule()", Before: "if presizeIsHarsh { presizePackingPackAtOnce(gp) }"},
+			}},
 			{Name: "scanstack", Params: "*g, *gcWork", Edits: []patch.Edit{
 				{Anchor: "state.stack = gp.stack", Before: "presizePackingCheckSlot(gp)"},
 			}},
@@ -35,6 +40,9 @@ func Feature() patch.Feature {
 		}},
 		Amendments: patch.Patch{Funcs: []patch.Func{
 			{Name: "presizePackingIsEager", Prologue: `return presizeIsHarsh || presizePackingEagerly != ""`},
+			{Name: "presizePackingAdjustFrames", Params: "*g, *adjustinfo", Edits: []patch.Edit{
+				{Anchor: "l := presizePackingLayoutOf(gp, info)", After: "presizePackingCheckLayout(gp, info, l)"},
+			}},
 		}},
 	}}}
 }
@@ -65,19 +73,29 @@ var editedFuncs = []patch.Func{
 		{Anchor: "newg.startpc = fn.fn", After: "presizePackingSpawn(newg)"},
 	}},
 	{Name: "park_m", Params: "*g", Edits: []patch.Edit{
-		{Anchor: "casgstatus(gp, _Grunning, _Gwaiting)", Before: "presizeIsAtItsPlace := presizePackingParking(gp)"},
-		{Anchor: "schedule()", Before: "if presizeIsAtItsPlace { presizePackingParked(gp) }"},
+		{Anchor: "casgstatus(gp, _Grunning, _Gwaiting)", Before: "presizePackingParking(gp)"},
 	}},
 	{Name: "shrinkstack", Params: "*g", Prologue: "if gp.presizePacked.stockSize != 0 { return }"},
 	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
+		{Anchor: "u.init(gp, 0)", Replace: "presizePackingStartWalk(&u, gp, &adjinfo)"},
+		{Anchor: "adjustframe(&u.frame, &adjinfo)", Protects: "packing adjusts the frames itself, and does nothing else"},
 		{Anchor: "stackfree(old)", Replace: "presizePackingFreeOld(gp, old)"},
 	}},
+	{
+		Name: "adjustpointer", Params: "*adjustinfo, unsafe.Pointer",
+		Prologue: "if adjinfo.presizeLayout != 0 { presizePackingAddPointer(adjinfo, uintptr(vpp)); return }",
+	},
+	{Name: "adjustpointers", Params: "unsafe.Pointer, *bitvector, *adjustinfo, funcInfo", Edits: []patch.Edit{{
+		Anchor: "pp := (*uintptr)(add(scanp, (i+j)*goarch.PtrSize))",
+		After: "if adjinfo.presizeLayout != 0 { " +
+			"presizePackingAddPointer(adjinfo, uintptr(unsafe.Pointer(pp))); continue }",
+	}}},
 	{Name: "execute", Params: "*g, bool", Edits: []patch.Edit{
 		{
 			Anchor:   "tryRecordGoroutineProfile(gp, nil, osyield)",
 			Protects: "a goroutine profile must be done with a stack before it is unpacked",
 		},
-		{Anchor: "mp.curg = gp", Before: "if gp.presizePacked.stockSize != 0 { presizePackingUnpack(gp) }"},
+		{Anchor: "mp.curg = gp", Before: "if presizePackingHasBeenVisited(gp) { presizePackingWake(gp) }"},
 	}},
 	{Name: "coroswitch_m", Params: "*g", Edits: []patch.Edit{
 		{Anchor: "gp.waitreason = waitReasonCoroutine", Protects: "a coroutine's wait must never be taken for a sleep"},

@@ -65,15 +65,3 @@ func finalSize(size, needed, smallest uintptr) uintptr {
 
 // canShare reports whether a shared stack of a size has room for at least two such slots.
 func canShare(size, slot uintptr) bool { return 2*slot <= size-sharedHeader }
-
-// trustAfter returns how many times a goroutine may be packed as soon as it parks at its place,
-// once it has woken from a slot some nanoseconds into its wait.
-func trustAfter(trust uint8, waited int64) uint8 {
-	// A ping can come with a few messages, and the wait after those is long again. A goroutine
-	// that has become busy wastes no more than this many moves to a slot.
-	const afterLongSleep = 7
-	if waited >= longSleep {
-		return afterLongSleep
-	}
-	return max(trust, 1) - 1
-}

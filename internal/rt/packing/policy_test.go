@@ -58,13 +58,3 @@ func TestFinalSizes(t *testing.T) {
 		}
 	}
 }
-
-func TestOnlyALongSleepEarnsTrust(t *testing.T) {
-	trust, wasted := trustAfter(0, 10*second), 0
-	for ; trust > 0; wasted++ {
-		trust = trustAfter(trust, 5*second)
-	}
-	if wasted != 7 || trustAfter(0, 5*second) != 0 {
-		t.Errorf("%d moves were wasted, and a short sleep earns %d", wasted, trustAfter(0, 5*second))
-	}
-}

@@ -8,11 +8,12 @@ type (
 	g struct {
 		stack         stack
 		m             *m
-		sched         struct{ sp, bp uintptr }
+		sched         struct{ sp, pc uintptr }
 		waitreason    waitReason
 		lockedm       uintptr
 		secret        int32
 		presizePacked State
+		presizeStack  struct{ LeaseSize func() uintptr }
 
 		waiting          *sudog
 		activeStackChans bool
@@ -26,8 +27,29 @@ type (
 
 	hchan struct{ elemtype *struct{ PtrBytes uintptr } }
 
+	p struct {
+		mcache         *mcache
+		presizeLayouts Layouts
+	}
+
+	adjustinfo struct {
+		old                  stack
+		delta, presizeLayout uintptr
+	}
+
+	stkframe struct {
+		sp, fp, lr uintptr
+		fn         struct{ args, funcID int32 }
+	}
+
+	unwinder struct {
+		frame stkframe
+		init  func(gp *g, flags uint8)
+		valid func() bool
+		next  func()
+	}
+
 	m             struct{ p puintptr }
-	p             struct{ mcache *mcache }
 	puintptr      uintptr
 	gclinkptr     uintptr
 	mcache        struct{ presizePacking Cache }
@@ -62,8 +84,8 @@ var waitReasonChanReceive, waitReasonChanSend, waitReasonChanReceiveNilChan, wai
 	waitReasonSynctestChanSend, waitReasonSynctestSelect, waitReasonSynctestWaitGroupWait waitReason
 
 var (
-	debug                struct{ gcshrinkstackoff int32 }
-	framepointer_enabled bool
+	debug  struct{ gcshrinkstackoff int32 }
+	usesLR bool
 
 	stackpool [_NumStackOrders]struct {
 		item struct {
@@ -72,7 +94,10 @@ var (
 		}
 	}
 
-	forEachGRace      func(func(*g))
+	bool2int          func(bool) int
+	cheaprand         func() uint32
+	adjustframe       func(*stkframe, *adjustinfo)
+	isInjectedCall    func(funcID int32) bool
 	getg              func() *g
 	nanotime          func() int64
 	lock, unlock      func(*mutex)
@@ -80,7 +105,6 @@ var (
 	isSystemGoroutine func(gp *g, fixed bool) bool
 	suspendG          func(*g) suspendGState
 	resumeG           func(suspendGState)
-	copystack         func(*g, uintptr)
 	stackfree         func(stack)
 	stackpoolalloc    func(order uint8) gclinkptr
 	spanOfUnchecked   func(address uintptr) *mspan

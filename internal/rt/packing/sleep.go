@@ -2,6 +2,7 @@ package packing
 
 import (
 	"math/bits"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/presize-dev/presize/internal/rt/core"
@@ -67,9 +68,6 @@ func isEager() bool { return false }
 // Init runs once, before the first goroutine.
 func Init() {
 	enabled = core.Config.Pack && !core.StacksMustBeStock()
-	if !core.Config.Off {
-		metrics.CountNotPacked = countNotPacked
-	}
 }
 
 // isSleep reports whether a kind of wait is one that a goroutine of the program begins
@@ -104,7 +102,7 @@ func Scanning(gp *g) {
 		setStockSize(gp, halved(s.size(), usedBy(gp)+stackNosplit, fixedStack))
 		tidy(gp)
 	} else if status := readgstatus(gp); status == _Gscanwaiting || status == _Gscanleaked {
-		considerPacking(gp, delay(s.backoff))
+		consider(gp)
 	}
 }
 
@@ -119,37 +117,55 @@ func tidy(gp *g) {
 	}
 }
 
-// considerPacking packs a waiting goroutine if it can, and if it has waited for some nanoseconds.
-// It reports whether it is worth another look.
-func considerPacking(gp *g, delay int64) (isPending bool) {
-	// A locked thread may have C frames of its own that wait for this goroutine, and
-	// runtime/secret would not know to erase a slot.
-	if !isSleep(gp.waitreason) || gp.lockedm != 0 || gp.secret > 0 {
+// consider packs a waiting goroutine if it is time, and reports whether it is worth another look.
+func consider(gp *g) (isPending bool) {
+	if !isSleep(gp.waitreason) {
 		return false
 	}
-	if !fitsInSlot(gp) {
-		return false
-	}
-	if waited(gp) < delay && !isEager() || !waiters.MayMove() {
+	slept := waited(gp)
+	if slept < firstDelay && !isEager() {
 		return true
 	}
-	if isSystemGoroutine(gp, false) || offersHiddenPointer(gp) || !dangling.CanHold(gp.stack.hi-gp.stack.lo) {
+	if isSystemGoroutine(gp, false) {
 		return false
+	}
+	if IsWanted() && canBePacked(gp) {
+		isPending = slept < delay(gp.presizePacked.backoff) && !isEager() || !waiters.MayMove()
+		if !isPending {
+			pack(gp)
+		}
+	}
+	setPassedOver(gp, gp.presizePacked.stockSize == 0)
+	return isPending
+}
+
+func canBePacked(gp *g) bool {
+	// A locked thread may have C frames of its own that wait for this goroutine, and
+	// runtime/secret would not know to erase a slot.
+	return gp.lockedm == 0 && gp.secret == 0 && canShare(sharedSize(gp.stack.hi-gp.stack.lo), slotSize(usedBy(gp)))
+}
+
+// EndedLeases is the bytes of those that packing has ended, since a survey last took this count.
+var EndedLeases atomic.Uintptr
+
+// pack packs a sleeper, unless that could leave a hidden pointer aimed at free memory.
+func pack(gp *g) {
+	if offersHiddenPointer(gp) {
+		return
 	}
 	size, used := gp.stack.hi-gp.stack.lo, usedBy(gp)
 	if observe.Recording {
 		observe.Slept(unsafe.Pointer(gp), finalSize(size, used+stackNosplit, fixedStack)-slotSize(used))
 	}
-	if enabled {
-		moveToSlot(gp, size)
-		setStockSize(gp, size)
-		metrics.Count(metrics.Packed, 1)
+	if address := stacks.AddressInHeap(unsafe.Pointer(gp)); !enabled || address != 0 && !dangling.Guard(address) {
+		return
 	}
-	return false
-}
-
-func fitsInSlot(gp *g) bool {
-	return canShare(sharedSize(gp.stack.hi-gp.stack.lo), slotSize(usedBy(gp)))
+	if lease := gp.presizeStack.LeaseSize(); lease != 0 {
+		EndedLeases.Add(lease)
+	}
+	moveToSlot(gp, size)
+	setStockSize(gp, size)
+	metrics.Count(metrics.Packed, 1)
 }
 
 // offersHiddenPointer reports whether gp is waiting to send a value that points into its own
@@ -185,27 +201,46 @@ func moveToSlot(gp *g, stockSize uintptr) {
 		observe.Packing(unsafe.Pointer(gp))
 	}
 	core.CopyInto(hi-size, hi)
-	stacks.Move(unsafe.Pointer(gp), size)
+	move(gp, size)
 }
 
-// Unpack gives a packed goroutine a stack of its own. It is runnable, and about to run.
+func move(gp *g, size uintptr) {
+	annex := waiters.AnnexOf(unsafe.Pointer(gp))
+	annex.IsMoving = true
+	stacks.Move(unsafe.Pointer(gp), size)
+	annex.IsMoving = false
+}
+
+// HasBeenVisited reports whether a goroutine that is about to run needs Wake first.
+func HasBeenVisited(gp *g) bool {
+	return gp.presizePacked.stockSize != 0 || waiters.AnnexOf(unsafe.Pointer(gp)).IsPassedOver
+}
+
+// Wake runs for a sleeper that is runnable, and about to run.
 //
 //runtime:systemstack
 //runtime:nowritebarrierrec
-func Unpack(gp *g) {
+func Wake(gp *g) {
+	setPassedOver(gp, false)
+	if gp.presizePacked.stockSize != 0 {
+		unpack(gp)
+	}
+}
+
+func unpack(gp *g) {
 	// Taking the scan bit keeps out a collection, which may be moving it too.
 	suspended := suspendG(gp)
 	s := &gp.presizePacked
 	if observe.Observing {
 		observe.Unpacking(unsafe.Pointer(gp))
 	}
-	copystack(gp, s.size())
+	move(gp, s.size())
+	// In stock Go, other sleepers would keep this stack's span from the heap after the goroutine has exited.
+	dangling.Guard(gp.stack.lo)
 	setStockSize(gp, 0)
 	metrics.Count(metrics.Packed, -1)
 	metrics.Count(metrics.Unpacked, 1)
-	slept := waited(gp)
-	s.backoff = backoffAfter(s.backoff, slept)
-	rememberPlace(gp, slept)
+	s.backoff = backoffAfter(s.backoff, waited(gp))
 	resumeG(suspended)
 }
 

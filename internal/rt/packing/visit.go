@@ -1,14 +1,19 @@
 package packing
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
 
-// This file is for those who look at every goroutine, outside a collection. Without the scan bit,
+	"github.com/presize-dev/presize/internal/rt/waiters"
+)
+
+// This file is for those who look at goroutines outside a collection. Without the scan bit,
 // what they read may be out of date.
 
 // MayWantVisit reports whether Visit may have something to do for a g.
 func MayWantVisit(goroutine unsafe.Pointer, isTidying bool) bool {
 	gp := (*g)(goroutine)
-	return IsWanted() && isSleep(gp.waitreason) && (gp.presizePacked.stockSize == 0 || isTidying)
+	return isSleep(gp.waitreason) && (gp.presizePacked.stockSize == 0 || isTidying && IsWanted())
 }
 
 // Visit is given a g by the holder of its scan bit, and reports whether it is worth another visit.
@@ -21,7 +26,7 @@ func Visit(goroutine unsafe.Pointer) (isPending bool) {
 		tidy(gp)
 		return false
 	}
-	return considerPacking(gp, delay(gp.presizePacked.backoff))
+	return consider(gp)
 }
 
 // MaySleep reports whether the latest wait of a g is of a kind that can be packed.
@@ -32,15 +37,12 @@ func HasSlept(goroutine unsafe.Pointer) bool {
 	return MaySleep(goroutine) && (waited((*g)(goroutine)) >= firstDelay || isEager())
 }
 
-// countNotPacked runs on the stack of a goroutine that reads the metric.
-func countNotPacked() (sleepers uint64) {
-	forEachGRace(func(gp *g) {
-		status := readgstatus(gp) | _Gscan
-		isWaiting := status == _Gscanwaiting || status == _Gscanleaked
-		isSleeper := isWaiting && HasSlept(unsafe.Pointer(gp))
-		if isSleeper && gp.presizePacked.stockSize == 0 && !isSystemGoroutine(gp, false) {
-			sleepers++
-		}
-	})
-	return sleepers
+// PassedOver counts the goroutines that are.
+var PassedOver atomic.Int32
+
+func setPassedOver(gp *g, isPassedOver bool) {
+	if annex := waiters.AnnexOf(unsafe.Pointer(gp)); annex.IsPassedOver != isPassedOver {
+		annex.IsPassedOver = isPassedOver
+		PassedOver.Add(int32(2*bool2int(isPassedOver) - 1))
+	}
 }

@@ -65,6 +65,9 @@ func Grow(gp *g, size uintptr) {
 	// The runtime's tests force a move to the same size.
 	if s := &gp.presizeStack; s.site != 0 && size > visibleSize(gp) {
 		jump = s.outgrow(size)
+		// In stock Go, a hidden pointer to a large stack that is freed can survive because the next takes
+		// its place. The next may now be a lease, so this one is too, even if that saves no copy.
+		jump = max(jump, min(classOf(size), config.largest))
 	}
 	relocate(gp, size, jump)
 }
@@ -106,7 +109,7 @@ func relocate(gp *g, size uintptr, jump class) {
 		if hi := takeLease(s.site, jump); hi != 0 {
 			core.CopyInto(hi-size, hi)
 			s.lease, s.paced = jump, classOf(size)
-			s.setIdle(isMostlyHidden(jump, size))
+			s.setIdle(isMostlyHidden(jump, size) || jump.size() == size)
 		}
 	}
 	copystack(gp, size)

@@ -86,8 +86,8 @@ func takeLease(at site, wanted class) (hi uintptr) {
 	return c.take(wanted)
 }
 
-// isWorthLeasing reports whether a class has room for a stack of some bytes to grow in. The system takes
-// back only whole pages, so no lease is smaller than one.
+// isWorthLeasing reports whether a class has room for a stack of some bytes to grow in, or just holds a
+// large one. The system takes back only whole pages, so no lease is smaller than one.
 func isWorthLeasing(wanted class, bytes uintptr) bool {
-	return wanted.size() > bytes && wanted.size() >= physPageSize
+	return (wanted.size() > bytes || wanted.size() == bytes && !hasTwin(bytes)) && wanted.size() >= physPageSize
 }

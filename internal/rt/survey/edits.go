@@ -15,12 +15,16 @@ func Feature() patch.Feature {
 		ImportPath: "runtime",
 		Added:      []patch.Folder{{Name: "survey", Prefix: "presizeSurvey", Source: source, Dir: "."}},
 		Patch:      patch.Patch{Funcs: editedFuncs},
+		Amendments: patch.Patch{Funcs: []patch.Func{
+			{Name: "presizeSurveyVisit", Params: "*g, bool, func()", Prologue: "presizeSurveyVisitsMade.Add(1)"},
+		}},
 	}}}
 }
 
 var editedFuncs = []patch.Func{
+	{Name: "schedinit", Edits: []patch.Edit{{Anchor: "gcinit()", After: "presizeSurveyInit()"}}},
 	{Name: "park_m", Params: "*g", Edits: []patch.Edit{
-		{Anchor: "casgstatus(gp, _Grunning, _Gwaiting)", Before: "presizeNeedsSysmon := presizeSurveyParking(gp)"},
+		{Anchor: "casgstatus(gp, _Grunning, _Gwaiting)", After: "presizeNeedsSysmon := presizeSurveyParking(gp)"},
 		{Anchor: "schedule()", Before: "if presizeNeedsSysmon { presizeBackgroundWakeSysmon() }"},
 	}},
 	{Name: "sysmon", Edits: []patch.Edit{

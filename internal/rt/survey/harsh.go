@@ -1,8 +1,16 @@
 package survey
 
-import _ "unsafe" // for go:linkname
+import (
+	"sync/atomic"
+	_ "unsafe" // for go:linkname
+)
 
 // MakeNow makes a survey on the caller's stack.
 //
 //go:linkname MakeNow
-var MakeNow = visitAll
+var MakeNow = makeSurvey
+
+// VisitsMade counts the goroutines that have been looked at.
+//
+//go:linkname VisitsMade
+var VisitsMade atomic.Int64

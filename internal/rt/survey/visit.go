@@ -1,10 +1,12 @@
 package survey
 
 import (
+	"math/bits"
 	"unsafe"
 
 	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/buffers"
+	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/dangling"
 	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/packing"
@@ -14,62 +16,48 @@ import (
 
 // last is what the helper remembers of earlier surveys.
 var last struct {
-	packings       uint64 // until the end of the last
-	released       uint64 // bytes of buffers, until the same
-	wakingsAtTidy  uint64
-	tidiesLeft     int
-	hasFreedStacks bool
+	saved      int64  // by packing, when the last began
+	releasable int64  // bytes that packing has freed, and that have been neither needed again nor released
+	mostPacked uint64 // since the last tidying
+	tidiesLeft int
+	yieldedAt  int64
 }
 
-// visitAll makes a survey.
-func visitAll() {
-	shared.made.Add(1)
-	shared.pending.Store(0)
-	if last.hasFreedStacks {
-		dangling.ReleaseUnused()
-		// The leases that the last survey ended have been free for a whole interval.
-		stacks.Release(interval(0) / 2)
+func makeSurvey() {
+	pending.count.Store(0)
+	last.yieldedAt = nanotime()
+	releaseWhatPackingFreed()
+	visitPending(wantsTidy(), yieldIfDue)
+	// One more survey releases the stacks that this one has freed.
+	if int64(metrics.Saved.Total()) > last.saved || last.tidiesLeft > 0 {
+		countAsPending(enough)
 	}
-
-	isTidying := wantsTidy()
-	pending, visited := 0, 0
-	forEachGRace(func(gp *g) {
-		// To read the clock at every visit would double the cost of most.
-		const visitsToEachCheck = 1024
-		visited++
-		if visited%visitsToEachCheck == 0 {
-			background.CollectIfDue()
-		}
-		if status := readgstatus(gp) &^ _Gscan; status == _Gwaiting || status == _Gleaked {
-			pending = min(pending+visit(unsafe.Pointer(gp), isTidying), enough)
-		}
-	})
-
-	// The stacks that packing has freed are released by one more survey, unless they are used first.
-	// Where nothing is packed, a program's free stacks are left to Go's scavenger.
-	packings := metrics.Packed.Total() + metrics.Unpacked.Total()
-	dangling.WatchUnused()
-	last.hasFreedStacks = packings != last.packings || isTidying
-	if last.hasFreedStacks || last.tidiesLeft > 0 {
-		pending = enough
-	}
-
-	released := metrics.BufferBytes.Total()
-	if shared.pending.Add(int32(pending)) >= enough && packings == last.packings && released == last.released {
-		inVain.Store(min(inVain.Load()+1, mostDoublings))
-	} else {
-		inVain.Store(0)
-	}
-	last.packings, last.released = packings, released
 }
 
-// wantsTidy reports whether this survey is to tidy.
+// releaseWhatPackingFreed comes a whole interval after the packing, so it leaves alone the stacks that pass
+// from one sleeper to the next. Any other free stack is left to Go, however long it has been free.
+func releaseWhatPackingFreed() {
+	saved := int64(metrics.Saved.Total())
+	last.releasable, last.saved = max(last.releasable+saved-last.saved, 0), saved
+	for last.releasable > 0 {
+		released := dangling.Release(1)
+		if released == 0 {
+			break
+		}
+		last.releasable -= int64(released)
+		yieldIfDue()
+	}
+	stacks.ReleaseAtMost(packing.EndedLeases.Swap(0))
+}
+
+// wantsTidy reports whether this survey is to tidy. That takes a visit to every goroutine, so it waits until
+// half of the sleepers have gone. Collections tidy too.
 func wantsTidy() bool {
-	// Only wakings leave shared stacks sparse. To wait for this many spreads the cost over them.
-	wakings := metrics.Unpacked.Total()
-	if wakings-last.wakingsAtTidy > metrics.Packed.Total()/4+enough {
+	packed := metrics.Packed.Total()
+	last.mostPacked = max(last.mostPacked, packed)
+	if packed < last.mostPacked/2 && last.mostPacked-packed > countGoroutines()/8+enough {
 		// The first fills the gaps in spans that it then half empties, so it takes a second.
-		last.wakingsAtTidy, last.tidiesLeft = wakings, 2
+		last.mostPacked, last.tidiesLeft = packed, 2
 	}
 	if last.tidiesLeft == 0 {
 		return background.IsHarsh()
@@ -78,24 +66,81 @@ func wantsTidy() bool {
 	return true
 }
 
-// visit deals with a g that was waiting, and returns what it counts for as pending.
-func visit(gp unsafe.Pointer, isTidying bool) (pending int) {
-	for buffers.HasPages(gp) && packing.HasSlept(gp) {
-		if !whilePinned(gp, func() { buffers.ReleasePiece(gp) }) {
-			break
-		}
+func countGoroutines() uint64 {
+	_, count := atomicAllG()
+	return uint64(count)
+}
+
+// yieldIfDue keeps the helper from holding its P for long.
+func yieldIfDue() {
+	const longestTurn = 2_000_000
+	if nanotime()-last.yieldedAt > longestTurn {
+		background.CollectIfDue()
+		Gosched()
+		last.yieldedAt = nanotime()
 	}
-	if buffers.HasPages(gp) {
-		pending = enough
+}
+
+// visitPending visits the pending goroutines, or all if it is tidying. It calls pause after every few.
+func visitPending(isTidying bool, pause func()) {
+	for word := range uintptr(min(countGoroutines()+31, markCount) / 32) {
+		if pending.marks[word].Load() == 0 && !isTidying {
+			continue
+		}
+		marks := pending.marks[word].Swap(0)
+		if isTidying {
+			marks = ^uint32(0)
+		}
+		// This is read after the marks, so it has every g that they stand for.
+		all, count := atomicAllG()
+		for ; marks != 0; marks &= marks - 1 {
+			for index := word*32 + uintptr(bits.TrailingZeros32(marks)); index < count; index += markCount {
+				if visit(atomicAllGIndex(all, index), isTidying, pause) {
+					mark(index)
+				}
+			}
+		}
+		pause()
+	}
+}
+
+// visit deals with a g, and reports whether it is still pending.
+func visit(goroutine *g, isTidying bool, pause func()) (isPending bool) {
+	if status := readgstatus(goroutine) &^ _Gscan; status != _Gwaiting && status != _Gleaked {
+		return false
+	}
+	gp := unsafe.Pointer(goroutine)
+	for buffers.HasPages(gp) && packing.HasSlept(gp) && whilePinned(gp, func() { buffers.ReleasePiece(gp) }) {
+		pause()
 	}
 	if packing.MayWantVisit(gp, isTidying) {
-		isPending := true
+		isPending = true
 		whilePinned(gp, func() { isPending = packing.Visit(gp) })
-		if isPending {
-			pending++
-		}
 	}
-	return pending
+	switch {
+	case buffers.HasPages(gp):
+		countAsPending(enough)
+		return true
+	case isPending && packing.IsWanted():
+		countAsPending(1)
+	}
+	return isPending
+}
+
+// Init runs once, before the first goroutine.
+func Init() {
+	if !core.Config.Off {
+		metrics.CountNotPacked = countNotPacked
+	}
+}
+
+// countNotPacked runs on the stack of a goroutine that reads the metric.
+func countNotPacked() uint64 {
+	// While packing is off, no survey looks for sleepers. The reader then does, among those that are new to it.
+	if !packing.IsWanted() {
+		visitPending(false, func() {})
+	}
+	return uint64(max(packing.PassedOver.Load(), 0))
 }
 
 // whilePinned calls a function with the scan bit of a waiting g, and reports whether it could.

@@ -12,6 +12,7 @@
 //	quiet     Said of a program that has had next to no activity for a time.
 //	burst     Activity with no quiet in it, which is much beside what is retained.
 //	trim      To collect once, and give all free memory to the system.
+//	in vain   Said of a trim after which the next burst has faulted memory in again.
 //
 // sysmon watches the activity when it is awake anyway, and wakes for it only after a burst.
 // The helper does the trimming.

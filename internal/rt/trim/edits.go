@@ -49,12 +49,12 @@ var mapsPatch = patch.Patch{
 				Anchor: "idx := m.directoryIndex(hash)",
 				After:  "if " + isLarge + " { presizeTrimDeleting(typ, m, m.directoryAt(idx)) }",
 			},
-			{Anchor: "rand()", Replace: "presizeTrimNextSeed(m)"},
+			{Anchor: "m.seed = uintptr(rand())", After: "if presizeTrimHasShrunk(m) { m.clearSeq++ }"},
 		}},
-		{Name: "Map.Clear", Params: "*abi.MapType", Edits: []patch.Edit{
-			{Anchor: "m.used = 0", Before: "if " + isLarge + " { presizeTrimCleared(typ, m) }"},
-			{Anchor: "rand()", Replace: "presizeTrimNextSeed(m)"},
-		}},
+		{
+			Name: "Iter.grownKeyElem", Params: "unsafe.Pointer, uintptr",
+			Prologue: "if presizeTrimWasEmptied(it) { return nil, nil, false }",
+		},
 		{
 			Name: "table.rehash", Params: "*abi.MapType, *Map",
 			Prologue: "if presizeTrimHasShrunk(m) && presizeTrimRegrow(typ, m, t) { return }",

@@ -18,7 +18,8 @@ func (h history) isReused() bool { return h == reused }
 // afterRefill returns the history of a map in which a table that has shrunk has been filled again.
 func (h history) afterRefill(now int64) history {
 	// A map that has stayed small for long has gained by shrinking, and may do so after its next peak too.
-	if h&shrunk != 0 && (shrunkAt(now)-h)>>kindBits < longestPeriod/second {
+	const longSeconds = 120
+	if h&shrunk != 0 && (shrunkAt(now)-h)>>kindBits < longSeconds {
 		return reused
 	}
 	return h

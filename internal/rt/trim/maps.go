@@ -2,10 +2,9 @@ package trim
 
 import (
 	"sync/atomic"
-	"unsafe"
+	_ "unsafe" // for go:linkname
 
 	"github.com/presize-dev/presize/internal/rt/background"
-	"github.com/presize-dev/presize/internal/rt/containers"
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/metrics"
 )
@@ -45,12 +44,8 @@ func CountMeasuring(delta int32) { measuring.Add(delta) }
 // MayShrink reports whether a sparse map may.
 //
 //go:linkname MayShrink
-func MayShrink(h *history, directory unsafe.Pointer) bool {
-	if h.isReused() && !background.IsHarsh() || measuring.Load() != 0 {
-		return false
-	}
-	// The ledger takes it that all the tables of a map in it are of one size.
-	return !containers.IsMapInLedger(directory) && hasRoomForGarbage()
+func MayShrink(h *history) bool {
+	return (!h.isReused() || background.IsHarsh()) && measuring.Load() == 0 && hasRoomForGarbage()
 }
 
 // hasRoomForGarbage reports whether the heap can be let grow to its goal. A program that makes no
@@ -78,13 +73,10 @@ func Shrank(h *history, bytes uintptr) {
 	metrics.Count(metrics.MapBytes, int64(bytes))
 }
 
-// Refilled is told that a table which has shrunk has been filled again, and reports whether its map is reused.
+// Refilled is told that a table which has shrunk has been filled again.
 //
 //go:linkname Refilled
-func Refilled(h *history) (isReused bool) {
-	*h = h.afterRefill(mapTime())
-	return h.isReused()
-}
+func Refilled(h *history) { *h = h.afterRefill(mapTime()) }
 
 // mapTime stands still under GOGC=off. So there a map that ever grows again is reused, and its
 // garbage can't pile up.

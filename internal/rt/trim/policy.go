@@ -6,11 +6,8 @@ const (
 	// quietTime outlasts the pauses of most loads, and leaves time to be done within half a minute.
 	quietTime = 20 * second
 
-	// What comes again within this time is taken to be periodic. Go itself collects this often.
-	longestPeriod = 120 * second
-
-	// Two bursts can be chance. From the third in a row, the load is periodic.
-	periodicRepeats = 2
+	// After a pause this long, stock Go has collected several times and given the memory back too.
+	longestPause = 600 * second
 
 	// smallestBurst is twice Go's smallest heap goal. Less is not worth a collection.
 	smallestBurst = 8 << 20
@@ -21,13 +18,15 @@ func trickle(retained uint64) uint64 { return max(retained/32, smallestBurst/8) 
 
 // A policy decides when to trim. Its zero value has seen nothing.
 type policy struct {
-	seen   uint64 // the activity until just after busyAt
-	busyAt int64
-	burst  uint64 // the activity since the last quiet
+	seen    uint64 // the activity until just after busyAt
+	busyAt  int64
+	burst   uint64 // the activity since the last quiet
+	beganAt int64  // that activity
 
-	lastBurstAt int64 // when it ended, or 0
-	repeats     uint8 // bursts in a row that came within longestPeriod of the one before
-	isOwed      bool  // the last burst has not been trimmed
+	lastBurstAt int64  // when it ended
+	isOwed      bool   // it has not been trimmed
+	leftByTrim  uint64 // what was retained once it had been, or 0
+	patience    int64  // how long a quiet must last to be trimmed, if that is more than quietTime
 }
 
 func (p *policy) isBurst(retained uint64) bool {
@@ -41,6 +40,9 @@ func (p *policy) observe(now int64, activity, retained uint64) bool {
 	}
 	if activity-p.seen > trickle(retained) {
 		p.busyAt = now
+		if p.burst == 0 {
+			p.beganAt = now
+		}
 	}
 	// The end of a burst must not use up the trickle that may follow it.
 	const tail = 2 * second
@@ -58,14 +60,21 @@ func (p *policy) observe(now int64, activity, retained uint64) bool {
 // endActivity runs once the program has been quiet for long enough.
 func (p *policy) endActivity(retained uint64) {
 	if p.isBurst(retained) {
-		if p.lastBurstAt != 0 && p.busyAt-p.lastBurstAt < longestPeriod {
-			p.repeats = min(p.repeats+1, periodicRepeats)
-		} else {
-			p.repeats = 0
+		if wasInVain := p.leftByTrim != 0 && retained > p.leftByTrim+smallestBurst/2; wasInVain {
+			p.patience = patienceAfter(p.beganAt - p.lastBurstAt)
 		}
-		p.lastBurstAt, p.isOwed = p.busyAt, true
+		p.lastBurstAt, p.isOwed, p.leftByTrim = p.busyAt, true, 0
 	}
 	p.burst = 0
+}
+
+// patienceAfter is given a pause in which memory was given back, only to be faulted in again.
+// No pause like it is to be trimmed again.
+func patienceAfter(pause int64) int64 {
+	if pause > longestPause {
+		return 0
+	}
+	return 2 * pause
 }
 
 // due returns when observe must next be called, or 0 if only more activity can change anything.
@@ -75,8 +84,6 @@ func (p *policy) due(retained uint64) int64 {
 		return p.busyAt + quietTime
 	case !p.isOwed:
 		return 0
-	case p.repeats == periodicRepeats:
-		return p.lastBurstAt + longestPeriod
 	}
-	return p.lastBurstAt + quietTime
+	return p.lastBurstAt + max(quietTime, p.patience)
 }

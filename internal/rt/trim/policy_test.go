@@ -9,15 +9,18 @@ import (
 const mib = 1 << 20
 
 // trimsOf returns the seconds at which a load is trimmed in an hour. The policy is looked at only
-// when sysmon would be awake: when the load is active, and when it is due.
-func trimsOf(retained uint64, load func(at int64) (bytes uint64)) (seconds []int64) {
+// when sysmon would be awake: when the load is active, and when it is due. A trim gives back
+// half of the most that is retained, and activity faults that in again.
+func trimsOf(most uint64, load func(at int64) (bytes uint64)) (seconds []int64) {
 	var p policy
-	var activity uint64
+	activity, retained := uint64(0), most
 	for at := range int64(3600) {
 		now, bytes := (at+1000)*second, load(at)
-		activity += bytes
+		activity, retained = activity+bytes, min(retained+bytes, most)
 		if due := p.due(retained); (bytes != 0 || due != 0 && now >= due) && p.observe(now, activity, retained) {
 			seconds = append(seconds, at)
+			retained = most / 2
+			p.leftByTrim = retained
 		}
 	}
 	return seconds
@@ -55,8 +58,10 @@ func TestWhenALoadIsTrimmed(t *testing.T) {
 		{"a steady load after it", bursts(mib, 5), nil},
 		{"a slow, steady load", bursts(100 << 10), nil},
 		{"a burst every 15 s", bursts(0, every(15, 3600)...), nil},
-		{"one every minute", bursts(0, every(60, 3600)...), []int64{20, 80}},
-		{"the same, until it ends", bursts(0, every(60, 301)...), []int64{20, 80, 420}},
+		{"one every minute", bursts(0, every(60, 3600)...), []int64{20}},
+		{"the same, until it ends", bursts(0, every(60, 301)...), []int64{20, 420}},
+		{"one every 130 s", bursts(0, every(130, 3600)...), []int64{20}},
+		{"one every 9 minutes", bursts(0, every(540, 3600)...), []int64{20}},
 		{"one every 20 minutes", bursts(0, every(1200, 3600)...), []int64{20, 1220, 2420}},
 	} {
 		if got := trimsOf(128*mib, c.load); !slices.Equal(got, c.want) {
@@ -71,21 +76,16 @@ func TestASmallHeapIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestNoLoadIsTrimmedMuchMoreOftenThanGoCollects(t *testing.T) {
+func TestEachTrimInVainDoublesThePatience(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		chance, size := 2+random.IntN(200), uint64(1)<<(16+random.IntN(12))
-		trims := trimsOf(128*mib, func(int64) uint64 {
-			if random.IntN(chance) == 0 {
-				return random.Uint64N(size)
-			}
-			return 0
-		})
-		// No more than three can come within one of Go's periods.
-		for i := 3; i < len(trims); i++ {
-			if trims[i]-trims[i-3] < longestPeriod/second {
-				t.Fatalf("with seed %d, it is trimmed at %v", seed, trims)
-			}
+		var seconds []int64
+		for at, longest := int64(0), 1+random.Int64N(600); at < 3600; at += 1 + random.Int64N(longest) {
+			seconds = append(seconds, at)
+		}
+		// No more than five doublings take the first 20 s past the longest pause.
+		if trims := trimsOf(128*mib, bursts(0, seconds...)); len(trims) > 6 {
+			t.Fatalf("with seed %d, it is trimmed at %v", seed, trims)
 		}
 	}
 }

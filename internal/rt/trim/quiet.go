@@ -15,15 +15,15 @@ var watch struct {
 	policy      policy
 	harshTrimAt int64
 
-	live, freeStacks uint64 // when they were last read
-	letGo            uint64 // all that the first has fallen by, and the second has risen by
+	live, inStacks uint64 // when they were last read
+	letGo          uint64 // all that they have fallen by
 }
 
 // newlyLetGo returns the bytes that the program has stopped using since the last call.
 func newlyLetGo() (bytes uint64) {
-	live, freeStacks := gcController.heapMarked, uint64(dangling.ResidentBytes())
-	bytes = watch.live - min(live, watch.live) + freeStacks - min(watch.freeStacks, freeStacks)
-	watch.live, watch.freeStacks = live, freeStacks
+	live, inStacks := gcController.heapMarked, gcController.maxStackScan.Load()
+	bytes = watch.live - min(live, watch.live) + watch.inStacks - min(inStacks, watch.inStacks)
+	watch.live, watch.inStacks = live, inStacks
 	return bytes
 }
 
@@ -92,10 +92,12 @@ func Help() {
 		collect()
 	}
 	releaseFreeMemory()
+	dangling.Release(^uintptr(0))
 	stacks.Release(0)
+	watch.policy.leftByTrim = heapRetained()
 	// What this trim has found must not count towards the next.
 	newlyLetGo()
-	metrics.Trims.Add(1)
+	metrics.Count(metrics.Trims, 1)
 	isAskedFor.Store(false)
 }
 

@@ -9,12 +9,13 @@ var (
 	memstats struct{ numforcedgc uint32 }
 
 	gcController struct {
-		gcPercent   atomic.Int32
-		totalAlloc  atomic.Uint64
-		mappedReady atomic.Uint64
-		heapMarked  uint64
-		heapGoal    func() uint64
-		heapFree    struct{ load func() uint64 }
+		gcPercent    atomic.Int32
+		totalAlloc   atomic.Uint64
+		maxStackScan atomic.Uint64
+		mappedReady  atomic.Uint64
+		heapMarked   uint64
+		heapGoal     func() uint64
+		heapFree     struct{ load func() uint64 }
 	}
 
 	mheap_ struct {

@@ -6,14 +6,12 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core"
 )
 
-// An Annex is more fields of a g. They belong to whoever owns the stack, and are zero when a
-// goroutine starts. The feature that uses each says what it means.
+// An Annex is more fields of a g. They belong to whoever owns the stack.
 type Annex struct {
-	MadePlaceholders bool   // dangling
-	Survey           uint8  // survey
-	Trust            uint8  // packing
-	Place            uint16 // packing
-	Note             uint16 // buffers
+	Index        uint32 // its place in allgs, which never changes
+	Note         uint16 // the depth of its innermost note, for package buffers
+	IsMoving     bool   // the copy of its stack that is under way is one of packing's
+	IsPassedOver bool   // it counts as a sleeper that is not packed
 }
 
 // A NarrowAnnex is a field of every g, and is empty on 64 bits. There a g has no room left in its
@@ -33,4 +31,4 @@ func AnnexOf(goroutine unsafe.Pointer) *Annex {
 }
 
 // Spawn sees a new goroutine, whose g may have been another's.
-func Spawn(gp *g) { *AnnexOf(unsafe.Pointer(gp)) = Annex{} }
+func Spawn(gp *g) { AnnexOf(unsafe.Pointer(gp)).Note = 0 }

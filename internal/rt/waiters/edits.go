@@ -17,7 +17,7 @@ func Feature() patch.Feature {
 		Added:      []patch.Folder{{Name: "waiters", Prefix: "presizeWaiters", Source: source, Dir: "."}},
 		Patch: patch.Patch{
 			Fields: []patch.Field{{Struct: "g", Decl: "presizeAnnex presizeWaitersNarrowAnnex"}},
-			Funcs:  slices.Concat([]patch.Func{spawn}, moves, debts),
+			Funcs:  slices.Concat(births, moves, debts),
 		},
 		Amendments: patch.Patch{Funcs: []patch.Func{{
 			Name: "presizeWaitersIsAnothersWait", Params: "*sudog, *g",
@@ -26,9 +26,14 @@ func Feature() patch.Feature {
 	}}}
 }
 
-var spawn = patch.Func{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
-	{Anchor: "newg.startpc = fn.fn", After: "presizeWaitersSpawn(newg)"},
-}}
+var births = []patch.Func{
+	{Name: "allgadd", Params: "*g", Edits: []patch.Edit{
+		{Anchor: "allgs = append(allgs, gp)", Before: "presizeWaitersAnnexOf(unsafe.Pointer(gp)).Index = uint32(len(allgs))"},
+	}},
+	{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
+		{Anchor: "newg.startpc = fn.fn", After: "presizeWaitersSpawn(newg)"},
+	}},
+}
 
 var moves = []patch.Func{
 	{Name: "adjustsudogs", Params: "*g, *adjustinfo", Edits: []patch.Edit{

@@ -4,7 +4,6 @@ package waiters
 
 type (
 	g struct {
-		stack           struct{ lo, hi uintptr } // so that the annex is where other features' tests expect it
 		m               *struct{}
 		valgrindStackID uintptr
 		presizeAnnex    NarrowAnnex

@@ -72,3 +72,27 @@ func leaveLabels(learnt role, learntKiB int) int {
 	runtime.KeepAlive(labels)
 	return pairs - 2*edge
 }
+
+// LabelBeforeLeases has a goroutine from a new site leave a label from a large stack. In stock Go, a worker
+// then takes the place of that stack. The workers' site has learnt their depth, so here they get leases.
+var LabelBeforeLeases = gauge.Define("label-before-leases", func() int {
+	const depthKiB = 24
+	labels := make([]strings.Builder, 1)
+	for _, isLast := range []bool{false, true} {
+		if isLast {
+			go gauge.Descend(depthKiB, func() { labels[0] = newLabel() })
+			gauge.AwaitOthers()
+		}
+		end := make(chan struct{})
+		for range 64 {
+			go gauge.Descend(depthKiB, func() { <-end })
+			gauge.AwaitOthers()
+		}
+		if !isLast {
+			close(end)
+			gauge.AwaitOthers()
+		}
+		gauge.Collect(4)
+	}
+	return len(labels) + labels[0].Len()
+})

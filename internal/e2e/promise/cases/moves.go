@@ -70,11 +70,14 @@ var SmallPointerOnLargeStack = gauge.Define("small-pointer-on-large-stack", func
 	return moves
 })
 
+// Workers is how many WakeBurst has.
+const Workers = 100
+
 // WakeBurst sends each of some workers a few messages in a row, after a long sleep.
 var WakeBurst = gauge.Define("wake-burst", func() (moves int) {
-	const workers, messages = 100, 30
+	const messages = 30
 	hasMoved := make(chan bool)
-	var inboxes [workers]chan struct{}
+	var inboxes [Workers]chan struct{}
 	for i := range inboxes {
 		inbox := make(chan struct{})
 		inboxes[i] = inbox

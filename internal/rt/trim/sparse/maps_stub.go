@@ -10,13 +10,10 @@ const maxTableCapacity = 1024
 type (
 	// Map is the header of a map.
 	Map struct {
-		used              uint64
-		dirPtr            unsafe.Pointer
 		dirLen            int
-		seed              uintptr
+		clearSeq          uint64
 		tombstonePossible bool
 		getWithKey        func(typ *mapType, key unsafe.Pointer) (foundKey, elem unsafe.Pointer, ok bool)
-		directoryAt       func(uintptr) *table
 	}
 
 	// Iter is an iterator of a map.
@@ -24,6 +21,7 @@ type (
 		key, elem unsafe.Pointer
 		typ       *mapType
 		m         *Map
+		clearSeq  uint64
 	}
 
 	table struct {
@@ -34,5 +32,3 @@ type (
 	// The patch of package containers declares this as abi.MapType.
 	mapType struct{ GroupSize uintptr }
 )
-
-var rand func() uint64
