@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,33 +48,38 @@ const (
 	packedBuffers = "pack=1,buffers=1"
 )
 
-// idleServers are watched for a whole number of pings, and before Go's own collection after two minutes.
+// idleServers are watched for a whole number of pings.
 var idleServers = []idleLoad{
 	{
 		name: "websocket", title: "5,000 gorilla/websocket connections, pinged every 20 s",
 		program: networkProgram, args: "-ping 20s serve-websocket", clients: "dial-websocket", count: 5000,
-		window: 40 * time.Second, settings: []string{packed, packedBuffers}, figures: []figure{residentEach, heapEach},
+		settling: stockSettling, window: 40 * time.Second,
+		settings: []string{packed, packedBuffers}, figures: []figure{residentEach, heapEach, cpuShare},
 	},
 	{
 		name: "smallbuffers", title: "The same, with buffers of 1 KiB as in gorilla's examples",
 		program: networkProgram, args: "-ping 20s -buffer 1024 serve-websocket", clients: "dial-websocket", count: 5000,
-		window: 40 * time.Second, settings: []string{packed}, figures: []figure{residentEach},
+		settling: stockSettling, window: 40 * time.Second,
+		settings: []string{packed}, figures: []figure{residentEach},
 	},
 	{
 		name: "centrifuge", title: "centrifuge, 10,000 connections, pinged every 25 s",
 		program: centrifugeProgram, clients: "dial-centrifuge", count: 10_000,
-		window: 50 * time.Second, settings: []string{packed}, figures: []figure{residentMiB},
+		settling: stockSettling, window: 50 * time.Second,
+		settings: []string{packed}, figures: []figure{residentMiB, cpuShare},
 	},
 	{
 		name: "tunnel", title: "A tunnel's 3,000 idle connections",
 		program: networkProgram, args: "serve-tunnel", upstream: "serve-http", clients: "dial-http", count: 3000,
-		window: 30 * time.Second, settings: []string{packed, packedBuffers}, figures: []figure{residentEach, heapEach},
+		settling: stockSettling, window: 30 * time.Second,
+		settings: []string{packed, packedBuffers}, figures: []figure{residentEach, heapEach},
 	},
 	{
 		name: "https", title: "3,000 idle HTTPS connections",
 		program: networkProgram, args: "serve-https", clients: "dial-https", count: 3000,
-		window: 30 * time.Second, settings: []string{packed, packedTrimmed, packedBuffers},
-		figures: []figure{residentEach, heapEach},
+		settling: stockSettling, window: 30 * time.Second,
+		settings: []string{packed, packedTrimmed, packedBuffers},
+		figures:  []figure{residentEach, heapEach},
 	},
 }
 
@@ -82,7 +88,8 @@ var idleProcesses = []idleLoad{
 	{
 		name: "heartbeat", title: "40,000 goroutines that each wake every 25 s",
 		program: aloneProgram, args: "heartbeat", count: 40_000,
-		window: 45 * time.Second, settings: []string{packed}, figures: []figure{residentMiB, cpuShare},
+		settling: stockSettling, window: 50 * time.Second,
+		settings: []string{packed}, figures: []figure{residentMiB, cpuShare},
 	},
 	{
 		name: "mapdeletes", title: "A map of a million entries, cut to a thousand",
@@ -128,14 +135,24 @@ func (t *idleTable) wants(row string) bool { return wanted(t.name) || wanted(row
 // printLoads watches the wanted loads together. If there is a function for more cells, they end each row.
 func (t *idleTable) printLoads(b *builder, loads []idleLoad, more func(stock, control, sized reading) []string) error {
 	loads = slices.DeleteFunc(slices.Clone(loads), func(l idleLoad) bool { return !t.wants(l.name) })
-	readings, err := watchTogether(b, loads)
-	if err != nil {
-		return err
+	runs := make([][][]reading, *idleRuns)
+	for run := range runs {
+		var err error
+		if runs[run], err = watchTogether(b, loads); err != nil {
+			return err
+		}
 	}
+	readings := runs[0]
 	for i, load := range loads {
-		stock, control := readings[i][0], readings[i][1]
-		for _, sized := range readings[i][defaultArm:] {
+		for arm := defaultArm; arm < len(readings[i]); arm++ {
 			for _, f := range load.figures {
+				// The arms of one run meet the same noise, so the row is that of the run with the median ratio.
+				ratio := func(run [][]reading) float64 { return f.of(run[i][arm]) / f.of(run[i][0]) }
+				sorted := slices.SortedFunc(slices.Values(runs), func(a, b [][]reading) int {
+					return cmp.Compare(ratio(a), ratio(b))
+				})
+				median := sorted[len(sorted)/2][i]
+				stock, control, sized := median[0], median[1], median[arm]
 				cells := comparedCells(f.of(stock), f.of(control), f.of(sized))
 				if more != nil {
 					cells = append(cells, more(stock, control, sized)...)

@@ -1,7 +1,7 @@
 // Bench measures presize against a plain go build, and prints the tables of
 // docs/benchmarks.md. From the root of the repository:
 //
-//	go -C bench run . [-rounds N] [-cpus 1,2] [-predict] [NAME...]
+//	go -C bench run . [-rounds N] [-runs N] [-cpus 1,2] [-predict] [NAME...]
 //
 // A NAME is one of rows, otherTables or idleNames.
 package main
@@ -26,9 +26,10 @@ import (
 const kib, mib = 1 << 10, 1 << 20
 
 var (
-	rounds  = flag.Int("rounds", 9, "rounds of each measurement")
-	cpuList = flag.String("cpus", "1,2", "numbers of CPUs to measure on")
-	predict = flag.Bool("predict", false, "also check what presize report predicts for the idle servers")
+	rounds   = flag.Int("rounds", 9, "rounds of each measurement")
+	cpuList  = flag.String("cpus", "1,2", "numbers of CPUs to measure on")
+	idleRuns = flag.Int("runs", 3, "runs of each process that is left alone, of which the median counts")
+	predict  = flag.Bool("predict", false, "also check what presize report predicts for the idle servers")
 )
 
 var otherTables = []struct {
@@ -67,6 +68,9 @@ func main() {
 func checkArguments() (cpus []int, err error) {
 	if *rounds < compare.FewestRounds {
 		return nil, fmt.Errorf("-rounds must be at least %d", compare.FewestRounds)
+	}
+	if *idleRuns < 1 {
+		return nil, errors.New("-runs must be at least 1")
 	}
 	for word := range strings.SplitSeq(*cpuList, ",") {
 		n, err := strconv.Atoi(strings.TrimSpace(word))

@@ -71,7 +71,7 @@ func predictTogether(b *builder, loads []idleLoad) ([]growth.Savings, error) {
 	for _, load := range loads {
 		group.Go(func() error {
 			arm, peer := compare.Arm{Binary: binary(load)}, compare.Arm{Binary: network.stock}
-			if _, err := load.run(ctx, arm, peer, settling); err != nil {
+			if _, err := load.run(ctx, arm, peer, load.settlingTime()); err != nil {
 				return fmt.Errorf("%s, profiled: %w", load.name, err)
 			}
 			return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,8 +22,13 @@ const (
 	centrifugeProgram = "idlework/centrifuge"
 )
 
-// settling is the time within which presize promises to give memory back.
-const settling = 30 * time.Second
+const (
+	// trimSettling is the time within which presize promises to give memory back.
+	trimSettling = 30 * time.Second
+
+	// stockSettling lets stock Go make its own collection, which shrinks stacks and frees garbage.
+	stockSettling = 130 * time.Second
+)
 
 // An idleLoad is a process that is set up, left alone to settle, and then watched from outside.
 type idleLoad struct {
@@ -33,6 +39,7 @@ type idleLoad struct {
 	// These are arguments of networkProgram, if the load needs it. It is always stock's build.
 	upstream, clients string
 
+	settling time.Duration // before it is watched, if that is not trimSettling
 	window   time.Duration // for which it is watched
 	settings []string      // for the arms of presize after the default one
 	figures  []figure
@@ -40,6 +47,8 @@ type idleLoad struct {
 	// onSettled, if it is set, is called just before the window opens.
 	onSettled func(subject *child) error
 }
+
+func (l idleLoad) settlingTime() time.Duration { return cmp.Or(l.settling, trimSettling) }
 
 // A reading is what was seen of one arm of a load. Of a server's anonymous memory and heap,
 // it has only what was added since before the first client came.
@@ -100,7 +109,7 @@ func watchTogether(b *builder, loads []idleLoad) ([][]reading, error) {
 		readings[i] = make([]reading, len(arms[i]))
 		for j, arm := range arms[i] {
 			group.Go(func() (err error) {
-				readings[i][j], err = load.run(ctx, arm, compare.Arm{Binary: network.stock}, settling)
+				readings[i][j], err = load.run(ctx, arm, compare.Arm{Binary: network.stock}, load.settlingTime())
 				if err != nil {
 					return fmt.Errorf("%s, %s: %w", load.name, arm.Name, err)
 				}
