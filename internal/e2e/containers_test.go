@@ -28,7 +28,12 @@ var containerBehaviours = behaviourSet{
 	"steady sizes are skipped to": func(p pair) {
 		stock, sized := runBoth(p, containers.Allocations, withSlices)
 		for i, cost := range stock.All {
-			p.between("bytes of "+cost.Kind, sized.All[i].Bytes, 1, cost.Bytes*2/3)
+			saving := cost.Bytes / 3
+			if cost.Kind == "large map" { // only its first table skips
+				saving = stock.Map.Bytes / 3
+			}
+			p.between("bytes of "+cost.Kind, sized.All[i].Bytes, 1, cost.Bytes-saving)
+			p.between("allocations of "+cost.Kind, sized.All[i].Allocations, 1, cost.Allocations)
 		}
 		p.equal("allocations for 1 KiB", sized.KiB.Allocations, 2)
 		p.between("bytes for 1 KiB", sized.KiB.Bytes, kib, kib*12/10)

@@ -50,6 +50,7 @@ import (
 	"github.com/presize-dev/presize/internal/rt/core/settings"
 	"github.com/presize-dev/presize/internal/rt/dangling"
 	"github.com/presize-dev/presize/internal/rt/heap"
+	"github.com/presize-dev/presize/internal/rt/marking"
 	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/observe"
 	"github.com/presize-dev/presize/internal/rt/packing"
@@ -94,7 +95,7 @@ func (v Variant) Features(goos string) (features []patch.Feature) {
 	add(settings.Extras,
 		waiters.Feature(), background.Feature(), dangling.Feature(), packing.Feature(),
 		buffers.Feature(goos, v.Parts&settings.Network != 0), survey.Feature(),
-		containers.Feature(), trim.Feature(), heap.Feature(),
+		containers.Feature(), trim.Feature(), heap.Feature(), marking.Feature(),
 	)
 	add(settings.Checks, checks.Feature())
 	add(settings.Extras, observe.Feature(goos))

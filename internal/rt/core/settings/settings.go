@@ -120,7 +120,7 @@ func (s Settings) InEffect() Settings {
 	left := s.onHeap()
 	for _, r := range left.table() {
 		if s.Off && r.obeysOff {
-			r.set("0")
+			r.set(r.neutral())
 		}
 	}
 	left.Pack = left.Pack && left.Stacks && left.MinStack == 0
@@ -133,9 +133,9 @@ func (s Settings) InEffect() Settings {
 func (s Settings) Within(builtIn Parts) (_ Settings, missing string) {
 	left := s.onHeap()
 	for _, r := range left.table() {
-		if r.needs&^builtIn != 0 && r.value() != "0" {
+		if r.needs&^builtIn != 0 && r.value() != r.neutral() {
 			missing += "," + r.name + "=" + r.value() //nolint:modernize // the runtime has no strings.Builder
-			r.set("0")
+			r.set(r.neutral())
 		}
 	}
 	return *left, strings.TrimPrefix(missing, ",")

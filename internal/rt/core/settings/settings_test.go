@@ -33,6 +33,7 @@ func TestParse(t *testing.T) {
 		"seed=0,seed=":              func(s *Settings) { s.SeedGiven = true },
 		"seed=18446744073709551615": func(s *Settings) { s.Seed, s.SeedGiven = 1<<64-1, true },
 		"PoolExempt= a/b.(*T).F:c ": func(s *Settings) { s.PoolExempt = "a/b.(*T).F:c" },
+		"Mark = 90 %":               func(s *Settings) { s.Mark = 90 },
 		"budget=0":                  func(s *Settings) { s.Budget, s.BudgetGiven = 0, true },
 	} {
 		want := base
@@ -79,7 +80,9 @@ func TestWhatIsNotBuiltInIsTurnedOff(t *testing.T) {
 	for _, c := range []struct{ set, running, missing string }{
 		{"", "pack=0,alloc=0,minstack=8k,seed=1,announce=1", ""},
 		{"budget=1m", "alloc=0,trim=1,heap=8m", "heap=8MiB,trim=1"},
-		{"", "pack=1,off", ""},
+		{"", "pack=1,mark=75,off", ""},
+		{"", "mark=25", ""},
+		{"", "mark=75", "mark=75"},
 		{"", "off,record=/D", "record=/D"},
 		{" Pack = 0", "pack=1,trim=1,maps=1,slices=1,heap=8m,record=1,trace=1", ""},
 		{"pack=1", "buffers=1,poolcheck=1", "poolcheck=1,buffers=1"},
@@ -161,6 +164,10 @@ func TestMistakes(t *testing.T) {
 		"minstack=1.5m":                  "want a whole size",
 		"minstack=k":                     "want a whole size",
 		"minstack=8kk":                   "want a whole size",
+		"mark=24":                        "from 25 to 90",
+		"mark=91":                        "from 25 to 90",
+		"mark=0":                         "from 25 to 90",
+		"mark=0.75":                      "from 25 to 90",
 		"minstack=33m":                   "at most 32MiB",
 		"budget=18446744073709551617":    "too large",
 		"budget=17179869184g":            "too large",

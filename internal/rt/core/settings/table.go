@@ -13,6 +13,7 @@ type Settings struct {
 	Buffers    bool
 	Trim       bool
 	Heap       uint64
+	Mark       uint64 // percent
 	Maps       bool
 	Slices     bool
 	Shake      bool
@@ -52,8 +53,8 @@ type row struct {
 	name     string
 	field    any    // a *bool for a switch, a *uint64 for a size, or another pointer that set knows
 	initial  string // the default, or nothing for a setting that can be unset
-	obeysOff bool   // off makes it 0
-	needs    Parts  // for any value but 0
+	obeysOff bool   // off makes it neutral
+	needs    Parts  // for any value but the neutral one
 }
 
 const obeysOff, ignoresOff = true, false
@@ -81,5 +82,14 @@ func (s *Settings) table() []row {
 		{"trim", &s.Trim, "0", obeysOff, Extras},
 		{"buffers", &s.Buffers, "0", obeysOff, Extras | Network},
 		{"announce", &s.Announce, "0", obeysOff, always},
+		{"mark", (*percent)(&s.Mark), "25", obeysOff, Extras},
 	}
+}
+
+// neutral returns the value at which a setting does as stock Go does.
+func (r row) neutral() string {
+	if _, isPercent := r.field.(*percent); isPercent {
+		return r.initial
+	}
+	return "0"
 }

@@ -34,6 +34,8 @@ func TestEachFieldIsSetByOneRow(t *testing.T) {
 		r, value := s.table()[i], "1"
 		if takesFolder(r.name) {
 			value = "folder"
+		} else if r.name == "mark" {
+			value = "50"
 		}
 		if why := r.set(value); why != "" || r.value() != value {
 			t.Errorf("%s=%s gives %q, %q", r.name, value, r.value(), why)

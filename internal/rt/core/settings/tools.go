@@ -28,6 +28,7 @@ var meanings = map[string]string{
 	"trim":       "after a peak, give back sparse maps and garbage",
 	"buffers":    "give back the pages that a sleeper is waiting to read into",
 	"announce":   "have runtime.Version say that presize is on",
+	"mark":       "share of the CPUs that a collection marks with, 25 to 90",
 }
 
 // usage returns how an item of this setting is written.
@@ -38,6 +39,8 @@ func (r row) usage() string {
 			return r.name
 		}
 		return r.name + "=0|1"
+	case *percent:
+		return r.name + "=PERCENT"
 	case *seed:
 		return r.name + "=N"
 	case *string:
@@ -117,9 +120,9 @@ func Allowing(set string, lists ...string) string {
 		running, _ := Parse(baked, list)
 		running = running.InEffect()
 		for _, r := range running.table() {
-			// The setting is not in set, or its parts would be there. So 0 is its value already.
-			if r.needs&^NamedIn(set) != 0 && r.value() != "0" {
-				set = strings.TrimPrefix(set+","+r.name+"=0", ",")
+			// The setting is not in set, or its parts would be there. So it is neutral already.
+			if r.needs&^NamedIn(set) != 0 && r.value() != r.neutral() {
+				set = strings.TrimPrefix(set+","+r.name+"="+r.neutral(), ",")
 			}
 		}
 	}

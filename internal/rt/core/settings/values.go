@@ -8,6 +8,7 @@ import (
 // These are the fields of the rows that have a limit, or that set a second field too.
 type (
 	minStack uint64
+	percent  uint64
 	budget   Settings
 	seed     Settings
 	record   Settings
@@ -31,6 +32,11 @@ func (r row) set(value string) (why string) {
 		*(*uint64)(field), why = ParseSize(value)
 		if *field > largestMinStack {
 			return "minstack can be at most 32MiB"
+		}
+	case *percent:
+		number, _ := strconv.ParseUint(trim(strings.TrimSuffix(value, "%")), 10, 64)
+		if *field = percent(number); number < 25 || number > 90 {
+			return "want a whole percentage from 25 to 90"
 		}
 	case *budget:
 		field.Budget, why = ParseSize(value)
@@ -67,6 +73,8 @@ func (r row) value() string {
 		return formatSize(*field)
 	case *minStack:
 		return formatSize(uint64(*field))
+	case *percent:
+		return strconv.FormatUint(uint64(*field), 10)
 	case *budget:
 		return formatSize(field.Budget)
 	case *seed:

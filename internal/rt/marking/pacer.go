@@ -1,0 +1,84 @@
+package marking
+
+import "github.com/presize-dev/presize/internal/rt/core"
+
+// state is written with the world stopped, or under the limiter's lock while a cycle marks.
+var state struct {
+	planned       float64 // the share that the next cycle starts with, or 0 for Go's own
+	share         float64 // that of the cycle under way, or 0 for Go's own
+	stockFraction float64 // what Go chose for that cycle
+}
+
+func askedShare() float64 { return float64(core.Config.Mark) / 100 }
+
+// Init runs once, before the first goroutine.
+func Init() {
+	if askedShare() > stockShare {
+		state.planned = askedShare()
+	}
+}
+
+// Starting runs with the world stopped, when the pacer has chosen its workers for a cycle.
+//
+//runtime:nowritebarrierrec
+func Starting(procs int, dedicated int64) {
+	state.share, state.stockFraction = state.planned, gcController.fractionalUtilizationGoal
+	if state.share != 0 {
+		fraction := fractionFor(state.share, int64(procs), dedicated)
+		gcController.fractionalUtilizationGoal = max(fraction, state.stockFraction)
+	}
+}
+
+// ShareSinceUpdate runs under the limiter's lock while a cycle marks, about every 10 ms. It returns the share
+// that has held since the last call, and sets the next.
+//
+//runtime:nowritebarrierrec
+func ShareSinceUpdate(isTest bool) float64 {
+	if isTest {
+		return stockShare
+	}
+	held := max(state.share, stockShare)
+	if state.share != 0 && isBucketNearlyFull() {
+		// Workers read this with no lock. They only compare it with their time, and a read that is torn
+		// on 32 bits is close to one of the two values.
+		gcController.fractionalUtilizationGoal = state.stockFraction
+		state.share = 0
+	}
+	return held
+}
+
+func isBucketNearlyFull() bool {
+	return isNearlyFull(gcCPULimiter.bucket.fill, gcCPULimiter.bucket.capacity)
+}
+
+// Ended runs with the world stopped, when a cycle has marked for some nanoseconds of all Ps' time. It plans
+// the next cycle, and returns the share from which the pacer is to work out how fast the program allocates.
+//
+//runtime:nowritebarrierrec
+func Ended(available int64) float64 {
+	if askedShare() <= stockShare {
+		return stockShare
+	}
+	background := gcController.dedicatedMarkTime.Load() + gcController.fractionalMarkTime.Load()
+	assists := gcController.assistTime.Load()
+	wasRaised := state.planned != 0
+	state.planned = 0
+	if !isBucketNearlyFull() {
+		work := background + assists + gcController.idleMarkTime.Load()
+		state.planned = shareFor(askedShare(), uint64(work), gcCPULimiter.bucket.capacity)
+	}
+	if !wasRaised || available <= 0 {
+		return stockShare
+	}
+	// The pacer divides by the time that was left to the program, so there must seem to have been some.
+	left := available - available/100 - assists
+	return float64(max(min(background, left), 0)) / float64(available)
+}
+
+// RunwayFactor scales the room that the pacer leaves between the start of a collection and its goal.
+func RunwayFactor(isTest bool) float64 {
+	if isTest || state.planned == 0 {
+		return 1
+	}
+	return runwayFactor(state.planned)
+}

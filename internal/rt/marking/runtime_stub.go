@@ -1,0 +1,16 @@
+package marking
+
+import "sync/atomic"
+
+// This file lists all that marking uses of package runtime. It is left out of the patch.
+
+var (
+	gcController struct {
+		fractionalUtilizationGoal                                       float64
+		dedicatedMarkTime, fractionalMarkTime, idleMarkTime, assistTime atomic.Int64
+	}
+
+	gcCPULimiter struct {
+		bucket struct{ fill, capacity uint64 }
+	}
+)
