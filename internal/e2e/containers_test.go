@@ -86,6 +86,12 @@ var containerBehaviours = behaviourSet{
 		p.between("bytes of the maps", sized.Skipped, stock.Skipped*4, stock.Skipped*20)
 		p.about("bytes of their clones", sized.Clones, stock.Clones)
 	},
+	"a clone has the room that it would have in stock Go": func(p pair) {
+		stock, sized := runBoth(p, containers.RefilledClones, "GOMAXPROCS=1")
+		for i, want := range stock.Allocations {
+			p.between("allocations", sized.Allocations[i], 1, want)
+		}
+	},
 	"a reused map allocates nothing once it is warm": func(p pair) {
 		// The collector allocates too, so it runs only when the scenario asks.
 		stock, sized := runBoth(p, containers.ReusedMaps, "GOMAXPROCS=1", "GOGC=off")

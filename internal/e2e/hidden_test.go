@@ -12,6 +12,7 @@ import (
 var hiddenPointers = []gauge.Scenario[scenario.HiddenResult]{
 	scenario.HiddenOnStack, scenario.HiddenFarDown, scenario.HiddenOnHeap,
 	scenario.HiddenInSend, scenario.HiddenCompared, scenario.HiddenByNeighbours, scenario.HiddenAfterWaking,
+	scenario.HiddenInGaps,
 }
 
 func TestHiddenPointersAreAsHarmlessAsInStockGo(t *testing.T) {

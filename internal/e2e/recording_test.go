@@ -372,11 +372,12 @@ func TestSkipsAreReported(t *testing.T) {
 	for kind, c := range map[string]struct {
 		function string
 		learnt   int64
-	}{growth.Slice: {in + "fillSlice", 3072 * 24}, growth.Map: {in + "fillMap", 8192 * 7 / 8}} {
+		percent  int64 // of the regrowths that are left: the large maps still split as in stock Go
+	}{growth.Slice: {in + "fillSlice", 3072 * 24, 50}, growth.Map: {in + "fillMap", 1024 * 7 / 8, 66}} {
 		before, after := s.find(stock, kind, c.function), s.find(sized, kind, c.function)
 		s.equal("the size learnt", after.Learnt, c.learnt)
 		s.equal("stock's skips", before.Skipped, int64(0))
-		s.between("regrowths", after.Growths, 0, before.Growths/2)
+		s.between("regrowths", after.Growths, 0, before.Growths*c.percent/100)
 		s.between("regrowths and skips", after.Growths+after.Skipped, before.Growths*99/100, before.Growths*101/100)
 	}
 	text := Output(t, nil, Presize(), "report", "-top=0", dir)

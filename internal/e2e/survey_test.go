@@ -46,6 +46,11 @@ var surveyBehaviours = behaviourSet{
 	"sparse stacks are tidied": func(p pair) {
 		p.between("bytes each", runSized(p, scenario.MostLeave, "GOMAXPROCS=1").BytesEach, 0, kib)
 	},
+	"those that wake among others who then exit are gathered again": func(p pair) {
+		stock, sized := runBoth(p, scenario.Scattered, "GOMAXPROCS=1")
+		// A span is sparse only once it is half empty.
+		p.between("bytes of stacks", sized.Stacks, 0, 2*stock.Stacks)
+	},
 	"a metric counts those that are not packed": func(p pair) {
 		r := runSized(p, scenario.NotPacked)
 		p.equal("at first", r.Fresh, 0)

@@ -47,9 +47,10 @@ func (r *Reader) readServer(input string, routes []fetch.Route, settingsURL stri
 
 	// A stock program lacks this route, so a failure is no news.
 	line, _, _ := fetch.Load(settingsURL, func([]byte) error { return nil }, r.Progress)
-	if bytes.HasPrefix(line, []byte("off=0,")) {
-		// A mistake can only be a setting of a later release, and the rest are still read.
-		inEffect, _ := settings.Parse(settings.Defaults(), string(bytes.TrimSpace(line)))
+	// Only presize's own line says that it is on. A mistake there is a setting of a later release.
+	unknown := settings.Defaults()
+	unknown.Off = true
+	if inEffect, _ := settings.Parse(unknown, string(line)); !inEffect.Off && bytes.Contains(line, []byte("off=0")) {
 		r.merger.NotePresizeIsOn(inEffect)
 	}
 	return nil

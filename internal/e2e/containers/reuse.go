@@ -4,6 +4,7 @@ import (
 	"maps"
 	"reflect"
 	"runtime"
+	"slices"
 
 	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
@@ -32,6 +33,23 @@ var WrongSkip = gauge.Define("wrongskip", func() (r struct{ Skipped, Clones int 
 	r.Clones = liveHeap() - start - r.Skipped
 	runtime.KeepAlive(&smalls)
 	runtime.KeepAlive(clones)
+	return r
+})
+
+// RefilledClones gives the allocations for a clone of a map that has lost most of its elements, and for filling that again.
+var RefilledClones = gauge.Define("refilledclones", func() (r struct{ Allocations []int }) {
+	for _, peak := range []int{40, 200, 400, 600} {
+		var m map[int]int
+		for _, size := range append(slices.Repeat([]int{600}, 500), peak) {
+			m = fillMap(size).(map[int]int)
+		}
+		for key := 5; key < peak; key++ {
+			delete(m, key)
+		}
+		before := memStats().Mallocs
+		refill(maps.Clone(m), peak)
+		r.Allocations = append(r.Allocations, int(memStats().Mallocs-before))
+	}
 	return r
 })
 

@@ -27,7 +27,9 @@ func waveOfStacks(goroutines, kib int) (mapped int) {
 	gauge.AwaitOthers()
 	mapped = gauge.MappedBytes()
 	if *wavesSleep {
-		gauge.SleepFor(time.Second)
+		// A second survey would release the spans.
+		gauge.Advance(time.Second)
+		gauge.Survey()
 	}
 	close(gate)
 	gauge.AwaitOthers()

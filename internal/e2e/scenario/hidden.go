@@ -169,7 +169,22 @@ var HiddenByNeighbours = gauge.Define("hidden-neighbours", func() HiddenResult {
 	})
 })
 
-// HiddenBesideLeases is like that, but the neighbours are from a site that has learnt a large size.
+// HiddenInGaps has later goroutines leave the Builders. In stock Go they run in the gaps between sleepers.
+var HiddenInGaps = gauge.Define("hidden-gaps", func() HiddenResult {
+	runtime.GOMAXPROCS(1)
+	debug.SetGCPercent(-1)
+	leave := make(chan struct{})
+	for range 4000 {
+		go func() { select {} }()
+		go func() { <-leave }()
+	}
+	gauge.AwaitOthers()
+	close(leave)
+	collectAmongGarbage()
+	return leaveBuilders(func(int) {})
+})
+
+// HiddenBesideLeases is like HiddenByNeighbours, but the neighbours are from a site that has learnt a large size.
 var HiddenBesideLeases = gauge.Define("hidden-beside", func() HiddenResult {
 	debug.SetGCPercent(-1)
 	neighbours, c := newSource(), newCrowd()
@@ -297,6 +312,8 @@ var GivenAway = gauge.Define("hidden-given", func() (r struct{ Placeholders, Cha
 			labels <- label
 		}()
 	}
+	// If a collection came first, Go's own shrinking would strand the pointers.
+	gauge.SleepFor(time.Second)
 	collectAmongGarbage()
 	close(gate)
 	for range cap(labels) {

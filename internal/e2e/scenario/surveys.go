@@ -201,3 +201,38 @@ var LargeUnderLimit = gauge.Define("large-limit", func() (r struct{ GoalAwake, G
 	r.GoalAsleep, r.Packed = heapGoal(), packedNow()
 	return r
 })
+
+// Scattered has 20,000 sleepers wake in a random order. The nine tenths that are youngest exit, and the others
+// never sleep again. It gives the bytes of stacks after some collections.
+var Scattered = gauge.Define("scattered", func() (r struct{ Stacks int }) {
+	debug.SetGCPercent(-1)
+	const all, staying = 20_000, 2000
+	alarms := make([]chan struct{}, all)
+	for i := range alarms {
+		alarms[i] = make(chan struct{})
+		go func() {
+			for range alarms[i] {
+				continue
+			}
+		}()
+		runtime.Gosched()
+	}
+	gauge.SleepFor(10 * time.Second)
+	for _, i := range rand.New(rand.NewPCG(1, 0)).Perm(all) {
+		alarms[i] <- struct{}{}
+		runtime.Gosched()
+	}
+	for _, alarm := range alarms[staying:] {
+		close(alarm)
+	}
+	for range 4 {
+		gauge.AwaitOthers()
+		gauge.Collect(1)
+		for _, alarm := range alarms[:staying] {
+			alarm <- struct{}{}
+		}
+	}
+	gauge.AwaitOthers()
+	r.Stacks = gauge.StackBytes()
+	return r
+})

@@ -58,9 +58,10 @@ var mapsPatch = patch.Patch{
 			Protects: "the ledger knows a map by its directory of tables",
 		},
 		{
-			Name:     "table",
-			Fields:   "used capacity growthLeft localDepth index groups",
-			Protects: "the ledger reads a table's count of elements from its first two bytes",
+			Name:   "table",
+			Fields: "used capacity growthLeft localDepth index groups",
+			Protects: "the ledger reads a table's count of elements from its first two bytes, " +
+				"and its peak is kept in the padding after localDepth",
 		},
 	},
 	Funcs: []patch.Func{
@@ -68,6 +69,8 @@ var mapsPatch = patch.Patch{
 			{Anchor: "newCapacity := 2 * t.capacity", Protects: "the stock size is twice that of a full table"},
 			{Anchor: "t.grow(typ, m, newCapacity)", Replace: "presizeContainersGrow(typ, m, t)"},
 		}},
+		{Name: "table.Delete", Params: "*abi.MapType, *Map, uintptr, unsafe.Pointer", Prologue: "presizeContainersLosing(t)"},
+		{Name: "table.Clear", Params: "*abi.MapType", Prologue: "presizeContainersLosing(t)"},
 		{Name: "Map.Clone", Params: "*abi.MapType", Edits: []patch.Edit{
 			{
 				Anchor: "m2 := new(Map)",

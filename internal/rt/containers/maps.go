@@ -2,7 +2,7 @@ package containers
 
 import (
 	"math/bits"
-	"unsafe"
+	_ "unsafe" // for go:linkname
 
 	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
@@ -10,7 +10,7 @@ import (
 	"github.com/presize-dev/presize/internal/rt/observe"
 )
 
-// Package tables calls these hooks, from inside Go's maps.
+// Package tables calls this hook, from inside Go's maps.
 //
 // Only a map of one table skips, and only to a larger table. That takes the place of one or more of stock
 // Go's growths, so the map never allocates more often. A skip to many tables would allocate for each.
@@ -75,10 +75,3 @@ func elementsOf(directory uintptr) uintptr {
 // wouldBeAsLarge reports whether the elements of a map that skipped to a size would have
 // overflowed a table of half that size.
 func wouldBeAsLarge(directory, size uintptr) bool { return elementsOf(directory) > elementsIn(size/2) }
-
-// MapIsOversized reports whether a map of a size has skipped, and is larger than stock Go's would be.
-//
-//go:linkname MapIsOversized
-func MapIsOversized(directory unsafe.Pointer, size uintptr) bool {
-	return isInLedger(uintptr(directory)) && !wouldBeAsLarge(uintptr(directory), size)
-}

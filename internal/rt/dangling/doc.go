@@ -14,7 +14,8 @@
 //	depth           How far an address is below the top of its stack. A move keeps it.
 //	placeholder     What a hidden pointer becomes while its stack is too small for its depth.
 //	span            The pages that Go takes from the heap for one large stack or a few small.
-//	guarded         Said of a span that packing has moved a goroutine out of, or woken one in.
+//	guarded         Said of a span that packing has moved a goroutine out of, or woken one in. Once
+//	                anything has been packed, so is any span of small stacks that becomes empty.
 //	hold            To keep the addresses of an empty span for stacks, and from the heap.
 //	release         To give the memory of a held span back to the system.
 //

@@ -22,7 +22,10 @@ const (
 // areAddressesScarce is set once, before the first goroutine.
 var areAddressesScarce bool
 
-var guardedBytes atomic.Uintptr
+var (
+	guardedBytes atomic.Uintptr
+	hasPacked    atomic.Bool
+)
 
 // Init runs once, before the first goroutine.
 func Init() {
@@ -34,7 +37,23 @@ func Init() {
 // Guard is given an address in a stack of Go's that the caller owns, and reports whether its span is now
 // guarded. Packing must not free a stack otherwise, since stock Go would have kept it.
 func Guard(address uintptr) bool {
-	span := spanOfUnchecked(address)
+	if !hasPacked.Load() {
+		hasPacked.Store(true)
+	}
+	return guard(spanOfUnchecked(address))
+}
+
+// isKept is given a span that has become empty, and reports whether it is guarded. In stock Go, later goroutines
+// would have run in the gaps between sleepers, whose spans stay. Packing has closed those gaps, so any span of
+// small stacks may stand in for one. All of those have one size, so they can't pile up unused.
+func isKept(span *mspan) bool {
+	if hasPacked.Load() && span.elemsize < _StackCacheSize {
+		return guard(span)
+	}
+	return span.presizeHolding.isGuarded.Load() != 0
+}
+
+func guard(span *mspan) bool {
 	isGuarded := &span.presizeHolding.isGuarded
 	if isGuarded.Load() == 0 && hasAddressesFor(sizeOf(span)) && isGuarded.CompareAndSwap(0, 1) {
 		guardedBytes.Add(sizeOf(span))

@@ -14,10 +14,10 @@ type (
 	g struct{ m *struct{ p uintptr } }
 
 	mspan struct {
-		npages         uintptr
-		base           func() uintptr
-		state          struct{ get func() uint8 }
-		presizeHolding SpanState
+		npages, elemsize uintptr
+		base             func() uintptr
+		state            struct{ get func() uint8 }
+		presizeHolding   SpanState
 	}
 
 	mSpanList struct {
@@ -30,7 +30,7 @@ type (
 
 const pageSize, mSpanManual, spanAllocStack = 8192, 2, 1
 
-const lockRankLeafRank = 1000
+const lockRankLeafRank, _StackCacheSize = 1000, 32 << 10
 
 var (
 	physPageSize uintptr

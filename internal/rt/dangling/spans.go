@@ -35,8 +35,7 @@ func FoundConservatively(word uintptr) {
 // MustBeHeld reports whether a span is guarded, and the latest collection found a pointer to it. Write barriers
 // show the collector every pointer that is stored while it marks. So when marking has just ended, there is no other.
 func MustBeHeld(span *mspan) bool {
-	s := &span.presizeHolding
-	return s.isGuarded.Load() != 0 && s.foundIn.Load() == work.cycles.Load()
+	return span.presizeHolding.foundIn.Load() == work.cycles.Load() && isKept(span)
 }
 
 // A shelf has held spans by size. Each is a power of two of pages, which is its index.
@@ -93,7 +92,7 @@ func NewSpan(pages uintptr) *mspan {
 //runtime:systemstack
 //runtime:nowritebarrierrec
 func FreeSpan(span *mspan) {
-	if span.presizeHolding.isGuarded.Load() == 0 {
+	if !isKept(span) {
 		mheap_.freeManual(span, spanAllocStack)
 		return
 	}

@@ -15,7 +15,7 @@ var eagerly string //nolint:unused // edits.go has isEager read it
 func PackAtOnce(gp *g) {
 	status := waiters.Pin(unsafe.Pointer(gp))
 	if status != 0 && gp.presizePacked.stockSize == 0 {
-		consider(gp)
+		consider(gp, isEager())
 	}
 	waiters.Unpin(unsafe.Pointer(gp), status)
 }

@@ -87,17 +87,20 @@ func allocateDensely(order uint8) (lo uintptr) {
 	return lo
 }
 
-// isSparse reports whether the slot at an address is keeping memory from going: its
-// shared stack is half empty, or its span is and is not the one that new shared stacks come from. It reads
-// the pool without the lock, so it may be wrong, which costs a move or delays one.
+// isSparse reports whether the slot at an address is keeping memory from going, since its shared stack is
+// half empty, or its span is.
 func isSparse(address uintptr) bool {
-	shared, span := sharedStackAt(address), spanOfUnchecked(address)
-	inUse, size := uintptr(shared.inUse().Load()), shared.hi-shared.lo
-	if inUse >= whileOpen {
-		return false
-	}
-	spanIsHalfEmpty := uintptr(span.allocCount)*size <= _StackCacheSize/2
-	return inUse < (size-sharedHeader)/2 || spanIsHalfEmpty && span != stackpool[orderOf(size)].item.span.last
+	shared := sharedStackAt(address)
+	inUse := uintptr(shared.inUse().Load())
+	return inUse < whileOpen && (inUse < (shared.hi-shared.lo-sharedHeader)/2 || isInSparseSpan(address))
+}
+
+// isInSparseSpan leaves out the span that new shared stacks come from. It reads the pool without the lock,
+// so it may be wrong, which costs a move or delays one.
+func isInSparseSpan(address uintptr) bool {
+	span := spanOfUnchecked(address)
+	isHalfEmpty := span.elemsize < _StackCacheSize && uintptr(span.allocCount)*span.elemsize <= _StackCacheSize/2
+	return isHalfEmpty && span != stackpool[orderOf(span.elemsize)].item.span.last
 }
 
 // Drain closes c's open stacks, if they are empty or its P is

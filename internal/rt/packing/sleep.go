@@ -102,8 +102,14 @@ func Scanning(gp *g) {
 		setStockSize(gp, halved(s.size(), usedBy(gp)+stackNosplit, fixedStack))
 		tidy(gp)
 	} else if status := readgstatus(gp); status == _Gscanwaiting || status == _Gscanleaked {
-		consider(gp)
+		consider(gp, isEager() || isScattered(gp))
 	}
+}
+
+// isScattered reports whether a goroutine has woken among others that have since gone. Stock Go lays stacks out in
+// the order of birth, and so would have freed whole spans. To be packed once more puts it among those that stay.
+func isScattered(gp *g) bool {
+	return standingOf(gp) == woken && gp.presizeStack.LeaseSize() == 0 && isInSparseSpan(gp.stack.lo)
 }
 
 func usedBy(gp *g) uintptr { return gp.stack.hi - gp.sched.sp }
@@ -117,25 +123,29 @@ func tidy(gp *g) {
 	}
 }
 
-// consider packs a waiting goroutine if it is time, and reports whether it is worth another look.
-func consider(gp *g) (isPending bool) {
+// consider packs a waiting goroutine if it is time, or else if isDue. It reports whether it is worth another look.
+func consider(gp *g, isDue bool) (isPending bool) {
 	if !isSleep(gp.waitreason) {
 		return false
 	}
 	slept := waited(gp)
-	if slept < firstDelay && !isEager() {
+	if slept < firstDelay && !isDue {
 		return true
 	}
 	if isSystemGoroutine(gp, false) {
 		return false
 	}
 	if IsWanted() && canBePacked(gp) {
-		isPending = slept < delay(gp.presizePacked.backoff) && !isEager() || !waiters.MayMove()
+		isPending = slept < delay(gp.presizePacked.backoff) && !isDue || !waiters.MayMove()
 		if !isPending {
 			pack(gp)
 		}
 	}
-	setPassedOver(gp, gp.presizePacked.stockSize == 0)
+	if gp.presizePacked.stockSize != 0 {
+		setStanding(gp, ordinary)
+	} else if slept >= firstDelay {
+		setStanding(gp, passedOver)
+	}
 	return isPending
 }
 
@@ -213,7 +223,7 @@ func move(gp *g, size uintptr) {
 
 // HasBeenVisited reports whether a goroutine that is about to run needs Wake first.
 func HasBeenVisited(gp *g) bool {
-	return gp.presizePacked.stockSize != 0 || waiters.AnnexOf(unsafe.Pointer(gp)).IsPassedOver
+	return gp.presizePacked.stockSize != 0 || standingOf(gp) == passedOver
 }
 
 // Wake runs for a sleeper that is runnable, and about to run.
@@ -221,7 +231,7 @@ func HasBeenVisited(gp *g) bool {
 //runtime:systemstack
 //runtime:nowritebarrierrec
 func Wake(gp *g) {
-	setPassedOver(gp, false)
+	setStanding(gp, ordinary)
 	if gp.presizePacked.stockSize != 0 {
 		unpack(gp)
 	}
@@ -240,7 +250,10 @@ func unpack(gp *g) {
 	setStockSize(gp, 0)
 	metrics.Count(metrics.Packed, -1)
 	metrics.Count(metrics.Unpacked, 1)
-	s.backoff = backoffAfter(s.backoff, waited(gp))
+	if slept := waited(gp); slept >= firstDelay {
+		s.backoff = backoffAfter(s.backoff, slept)
+		setStanding(gp, woken)
+	}
 	resumeG(suspended)
 }
 

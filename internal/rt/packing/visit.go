@@ -26,7 +26,7 @@ func Visit(goroutine unsafe.Pointer) (isPending bool) {
 		tidy(gp)
 		return false
 	}
-	return consider(gp)
+	return consider(gp, isEager())
 }
 
 // MaySleep reports whether the latest wait of a g is of a kind that can be packed.
@@ -37,12 +37,21 @@ func HasSlept(goroutine unsafe.Pointer) bool {
 	return MaySleep(goroutine) && (waited((*g)(goroutine)) >= firstDelay || isEager())
 }
 
+// These are the standings of a goroutine that is not packed.
+const (
+	ordinary   = iota
+	passedOver // it counts as a sleeper that is not packed
+	woken      // it has slept in a slot, and packing has chosen where its stack is now
+)
+
 // PassedOver counts the goroutines that are.
 var PassedOver atomic.Int32
 
-func setPassedOver(gp *g, isPassedOver bool) {
-	if annex := waiters.AnnexOf(unsafe.Pointer(gp)); annex.IsPassedOver != isPassedOver {
-		annex.IsPassedOver = isPassedOver
-		PassedOver.Add(int32(2*bool2int(isPassedOver) - 1))
+func standingOf(gp *g) uint8 { return waiters.AnnexOf(unsafe.Pointer(gp)).Standing }
+
+func setStanding(gp *g, standing uint8) {
+	if change := bool2int(standing == passedOver) - bool2int(standingOf(gp) == passedOver); change != 0 {
+		PassedOver.Add(int32(change))
 	}
+	waiters.AnnexOf(unsafe.Pointer(gp)).Standing = standing
 }

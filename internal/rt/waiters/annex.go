@@ -8,10 +8,10 @@ import (
 
 // An Annex is more fields of a g. They belong to whoever owns the stack.
 type Annex struct {
-	Index        uint32 // its place in allgs, which never changes
-	Note         uint16 // the depth of its innermost note, for package buffers
-	IsMoving     bool   // the copy of its stack that is under way is one of packing's
-	IsPassedOver bool   // it counts as a sleeper that is not packed
+	Index    uint32 // its place in allgs, which never changes
+	Note     uint16 // the depth of its innermost note, for package buffers
+	IsMoving bool   // the copy of its stack that is under way is one of packing's
+	Standing uint8  // with package packing
 }
 
 // A NarrowAnnex is a field of every g, and is empty on 64 bits. There a g has no room left in its
@@ -31,4 +31,7 @@ func AnnexOf(goroutine unsafe.Pointer) *Annex {
 }
 
 // Spawn sees a new goroutine, whose g may have been another's.
-func Spawn(gp *g) { AnnexOf(unsafe.Pointer(gp)).Note = 0 }
+func Spawn(gp *g) {
+	annex := AnnexOf(unsafe.Pointer(gp))
+	annex.Note, annex.Standing = 0, 0
+}

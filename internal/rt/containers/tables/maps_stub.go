@@ -8,7 +8,6 @@ import "unsafe"
 type (
 	// Map is the header of a map.
 	Map struct {
-		used        uint64
 		Put         func(typ *mapType, key, elem unsafe.Pointer)
 		seed        uintptr
 		dirPtr      unsafe.Pointer
@@ -17,8 +16,9 @@ type (
 	}
 
 	table struct {
-		capacity uint16
-		groups   struct {
+		used, capacity uint16
+		localDepth     uint8
+		groups         struct {
 			lengthMask uint64
 			group      func(*mapType, uint64) groupReference
 		}

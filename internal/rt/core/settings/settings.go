@@ -101,26 +101,22 @@ func asksForOff(list string) (off bool) {
 	return off
 }
 
-// String returns the settings as a list. Those that can be unset come last, so that the
-// rest keep their places.
-func (s Settings) String() string {
-	var first, last string
+// String returns the settings as a list.
+func (s Settings) String() (list string) {
 	for _, r := range s.onHeap().table() {
-		if r.initial != "" {
-			first += "," + r.name + "=" + r.value()
-		} else if r.value() != "" {
-			last += "," + r.name + "=" + r.value()
+		if r.value() != "" {
+			list += "," + r.name + "=" + r.value() //nolint:modernize // the runtime has no strings.Builder
 		}
 	}
-	return strings.TrimPrefix(first+last, ",")
+	return strings.TrimPrefix(list, ",")
 }
 
 // InEffect returns the settings with those turned off that others rule out.
 func (s Settings) InEffect() Settings {
 	left := s.onHeap()
 	for _, r := range left.table() {
-		if s.Off && r.obeysOff {
-			r.set(r.neutral())
+		if s.Off && r.underOff != ignoresOff {
+			r.set(r.underOff)
 		}
 	}
 	left.Pack = left.Pack && left.Stacks && left.MinStack == 0
@@ -133,9 +129,9 @@ func (s Settings) InEffect() Settings {
 func (s Settings) Within(builtIn Parts) (_ Settings, missing string) {
 	left := s.onHeap()
 	for _, r := range left.table() {
-		if r.needs&^builtIn != 0 && r.value() != r.neutral() {
+		if r.needs&^builtIn != 0 && r.value() != r.initial {
 			missing += "," + r.name + "=" + r.value() //nolint:modernize // the runtime has no strings.Builder
-			r.set(r.neutral())
+			r.set(r.initial)
 		}
 	}
 	return *left, strings.TrimPrefix(missing, ",")

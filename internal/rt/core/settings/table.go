@@ -53,43 +53,34 @@ type row struct {
 	name     string
 	field    any    // a *bool for a switch, a *uint64 for a size, or another pointer that set knows
 	initial  string // the default, or nothing for a setting that can be unset
-	obeysOff bool   // off makes it neutral
-	needs    Parts  // for any value but the neutral one
+	underOff string // the value that off gives it
+	needs    Parts  // for any value but the default
 }
 
-const obeysOff, ignoresOff = true, false
+const ignoresOff = ""
 
-// table returns the rows, which point into s. A process prints its settings in this order, so a
-// new one goes last.
+// table returns the rows, which point into s.
 func (s *Settings) table() []row {
 	return []row{
 		{"off", &s.Off, "0", ignoresOff, always},
-		{"stacks", &s.Stacks, "1", obeysOff, always},
-		{"minstack", (*minStack)(&s.MinStack), "0", obeysOff, always},
+		{"stacks", &s.Stacks, "1", "0", always},
+		{"minstack", (*minStack)(&s.MinStack), "0", "0", always},
 		{"maxstack", &s.MaxStack, "256KiB", ignoresOff, always},
 		{"budget", (*budget)(s), "64MiB", ignoresOff, always},
-		{"pack", &s.Pack, "0", obeysOff, Extras},
-		{"heap", &s.Heap, "0", obeysOff, Extras},
-		{"maps", &s.Maps, "0", obeysOff, Extras},
-		{"slices", &s.Slices, "0", obeysOff, Extras},
-		{"shake", &s.Shake, "0", obeysOff, Extras | Checks | Network},
+		{"pack", &s.Pack, "0", "0", Extras},
+		{"heap", &s.Heap, "0", "0", Extras},
+		{"maps", &s.Maps, "0", "0", Extras},
+		{"slices", &s.Slices, "0", "0", Extras},
+		{"shake", &s.Shake, "0", "0", Extras | Checks | Network},
 		{"seed", (*seed)(s), "", ignoresOff, always},
-		{"poolcheck", &s.PoolCheck, "0", obeysOff, Extras | Checks},
+		{"poolcheck", &s.PoolCheck, "0", "0", Extras | Checks},
 		{"poolexempt", &s.PoolExempt, "", ignoresOff, always},
 		{"record", (*record)(s), "0", ignoresOff, Extras},
 		{"trace", &s.Trace, "0", ignoresOff, Extras},
-		{"alloc", &s.Alloc, "1", obeysOff, always},
-		{"trim", &s.Trim, "0", obeysOff, Extras},
-		{"buffers", &s.Buffers, "0", obeysOff, Extras | Network},
-		{"announce", &s.Announce, "0", obeysOff, always},
-		{"mark", (*percent)(&s.Mark), "25", obeysOff, Extras},
+		{"alloc", &s.Alloc, "1", "0", always},
+		{"trim", &s.Trim, "0", "0", Extras},
+		{"buffers", &s.Buffers, "0", "0", Extras | Network},
+		{"announce", &s.Announce, "0", "0", always},
+		{"mark", (*percent)(&s.Mark), "25", "25", Extras},
 	}
-}
-
-// neutral returns the value at which a setting does as stock Go does.
-func (r row) neutral() string {
-	if _, isPercent := r.field.(*percent); isPercent {
-		return r.initial
-	}
-	return "0"
 }

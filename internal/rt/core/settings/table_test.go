@@ -85,25 +85,6 @@ func TestTheHelpAndTheMistakeNameEachRow(t *testing.T) {
 	}
 }
 
-// Scripts read this line from /debug/pprof/presize. Later settings may stand among these.
-func TestTheLineKeepsItsReleasedItemsInOrder(t *testing.T) {
-	const everything = "minstack=8k,heap=1536k,slices=1,shake=1,seed=7,poolcheck=1,poolexempt=a:B,record=/D,trace=1"
-	for list, want := range map[string]string{
-		"": "off=0,stacks=1,minstack=0,maxstack=256KiB,budget=64MiB,pack=0,heap=0,maps=0,slices=0,shake=0," +
-			"poolcheck=0,record=0,trace=0",
-		everything + ",off": "off=1,stacks=0,minstack=0,maxstack=256KiB,budget=64MiB,pack=0,heap=0,maps=0,slices=0," +
-			"shake=0,poolcheck=0,record=/D,trace=1,seed=7,poolexempt=a:B",
-		everything: "off=0,stacks=1,minstack=8KiB,maxstack=256KiB,budget=64MiB,pack=0,heap=1536KiB,maps=0,slices=0," +
-			"shake=1,poolcheck=1,record=/D,trace=1,seed=7,poolexempt=a:B",
-	} {
-		s, _ := Parse(Defaults(), list)
-		pattern := "^" + strings.ReplaceAll(want, ",", ",(.+,)?") + "(,|$)"
-		if got := s.InEffect().String(); !regexp.MustCompile(pattern).MatchString(got) {
-			t.Errorf("%q gives\n%s, want\n%s", list, got, want)
-		}
-	}
-}
-
 func TestTidy(t *testing.T) {
 	for list, want := range map[string]string{
 		" Stacks = 0 , ,MaxStack=1 MiB": "stacks=0,maxstack=1mib",

@@ -33,9 +33,7 @@ func trim(s string) string {
 	return s
 }
 
-func isSpace(c byte) bool {
-	return c == ' ' || c == '\t' || c == '\r' || c == '\n'
-}
+func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\n' }
 
 func hasControl(s string) bool {
 	for i := range len(s) {

@@ -120,9 +120,9 @@ func Allowing(set string, lists ...string) string {
 		running, _ := Parse(baked, list)
 		running = running.InEffect()
 		for _, r := range running.table() {
-			// The setting is not in set, or its parts would be there. So it is neutral already.
-			if r.needs&^NamedIn(set) != 0 && r.value() != r.neutral() {
-				set = strings.TrimPrefix(set+","+r.name+"="+r.neutral(), ",")
+			// The setting is not in set, or its parts would be there. So it has its default already.
+			if r.needs&^NamedIn(set) != 0 && r.value() != r.initial {
+				set = strings.TrimPrefix(set+","+r.name+"="+r.initial, ",")
 			}
 		}
 	}

@@ -33,9 +33,10 @@ func history(m *Map) *uint32 { return (*uint32)(unsafe.Add(unsafe.Pointer(&m.tom
 // HasShrunk reports whether a map ever has.
 func HasShrunk(m *Map) bool { return m.dirLen >= FewestTables && *history(m) != 0 }
 
-// Deleting runs before an element is deleted from a table of a large map.
+// Deleting runs before an element is deleted from a table of a large map. A table gets one chance each time
+// that it falls so low, so a map that may not shrink doesn't ask again at every delete.
 func Deleting(typ *mapType, m *Map, t *table) {
-	if t.used <= t.capacity/sparseShare && t.capacity > smallestCapacity {
+	if t.used == t.capacity/sparseShare && t.capacity > smallestCapacity {
 		shrink(typ, m, t)
 	}
 }
