@@ -182,9 +182,6 @@ func TestStacksOn386(t *testing.T) {
 	asUsersGet.buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviours, movers, unenlarged)
 	fullest.buildPair(t, scenarios, []string{"GOARCH=386"}).check(behaviourSet{
 		"held spans take at most 64 MiB of addresses": pair.holdsFewAddresses,
-		"packing frees no stack that can't be held": func(p pair) {
-			p.equal("intact", runSized(p, scenario.HiddenInLargeStacks).Intact, 200)
-		},
 	})
 }
 

@@ -86,7 +86,7 @@ func (pkg *declarations) edit(fn Func) error {
 		return fmt.Errorf("func %s is missing", fn.Name)
 	}
 	decl := pkg.funcs[i]
-	if got := decl.params(); got != fn.Params {
+	if got := decl.params(); !slices.Contains(strings.Split(fn.Params, " or "), got) {
 		return fmt.Errorf("func %s has changed: it takes (%s), not (%s)", fn.Name, got, fn.Params)
 	}
 	if fn.Prologue != "" {

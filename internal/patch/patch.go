@@ -56,7 +56,7 @@ type Struct struct {
 // A Func is the edits to one function.
 type Func struct {
 	Name     string // for a method, "Type.Name"
-	Params   string // their types, such as "*g, bool"
+	Params   string // their types, such as "*g, bool", with " or " between those of releases that differ
 	Prologue string // statements to run first
 	Edits    []Edit // in the order of their anchors
 }

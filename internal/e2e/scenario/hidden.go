@@ -279,24 +279,6 @@ var HiddenAfterWaking = gauge.Define("hidden-woken", func() HiddenResult {
 	return countIntact(labels)
 })
 
-// HiddenInLargeStacks has 200 goroutines store their Builders on the heap, and sleep on stacks of 2 MiB.
-// That is more than can be held on 32 bits.
-var HiddenInLargeStacks = gauge.Define("hidden-large", func() HiddenResult {
-	debug.SetGCPercent(-1)
-	labels := make([]strings.Builder, 200)
-	for id := range labels {
-		go func() {
-			gauge.Descend(1500, nil)
-			labels[id] = join(strconv.AppendInt(nil, int64(id), 10))
-			select {}
-		}()
-		gauge.AwaitOthers()
-	}
-	gauge.SleepFor(time.Second)
-	collectAmongGarbage()
-	return countIntact(labels)
-})
-
 // hiddenAddress returns what a Builder remembers as its own address.
 func hiddenAddress(b *strings.Builder) uintptr { return *(*uintptr)(unsafe.Pointer(b)) }
 

@@ -25,7 +25,7 @@ var editedFuncs = []patch.Func{
 		Anchor: "c.dedicatedMarkWorkersNeeded.Store(dedicatedMarkWorkersNeeded)",
 		After:  "if !c.test { presizeMarkingStarting(procs, dedicatedMarkWorkersNeeded) }",
 	}}},
-	{Name: "gcControllerState.endCycle", Edits: []patch.Edit{{
+	{Name: "gcControllerState.endCycle", Params: "int64, int, bool or int64, int", Edits: []patch.Edit{{
 		Anchor: "utilization := gcBackgroundUtilization",
 		After:  "if !c.test { utilization = presizeMarkingEnded(assistDuration * int64(procs)) }",
 	}}},

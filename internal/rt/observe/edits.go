@@ -53,6 +53,7 @@ var runtimePatch = patch.Patch{
 		}},
 		{Name: "gcMarkTermination", Params: "worldStop", Edits: []patch.Edit{
 			{Anchor: "systemstack(gcControllerCommit)", After: ifRecording("presizeObserveCollected()")},
+			{Anchor: "work.cpuStats.accumulate(now, true)", After: ifRecording("presizeObserveAccounted()")},
 		}},
 		{Name: "mProf_Malloc", Params: "*m, unsafe.Pointer, uintptr", Edits: []patch.Edit{
 			{

@@ -16,6 +16,9 @@ var recorder struct {
 	overflow [layout.Kinds]block
 
 	collector block
+
+	// These are the collections' times by the clock: that taken from the program, and that on idle Ps.
+	takenNanos, idleNanos int64
 }
 
 // Init runs once, before the first goroutine.
@@ -75,10 +78,21 @@ func addFirstBlocks() {
 func Collected() {
 	taken, idle := background.MarkingTime()
 	recorder.collector.add(layout.CollectorCount, 1)
-	recorder.collector.add(layout.CollectorNanos, taken)
-	recorder.collector.add(layout.CollectorIdleNanos, idle)
+	recorder.takenNanos += taken
+	recorder.idleNanos += idle
 	recorder.collector.set(layout.CollectorLiveHeap, gcController.heapMarked)
 	recorder.collector.set(layout.CollectorFullHeap, work.heap1)
+}
+
+// Accounted runs soon after Collected, when Go has added up the time of its Ps. That is by the clock, and so
+// includes any wait for a CPU. The collector is taken to have waited as much as the rest of the program.
+func Accounted() {
+	running, busy := 1.0, work.cpuStats.TotalTime-work.cpuStats.IdleTime
+	if cpu, ok := processCPU(); ok && cpu < busy {
+		running = float64(cpu) / float64(busy)
+	}
+	recorder.collector.set(layout.CollectorNanos, uint64(running*float64(recorder.takenNanos)))
+	recorder.collector.set(layout.CollectorIdleNanos, uint64(running*float64(recorder.idleNanos)))
 }
 
 // UpdateHeader writes the times, the budget and the stacks, if that is due or forced. sysmon calls it whenever

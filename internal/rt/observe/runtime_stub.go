@@ -91,8 +91,11 @@ var (
 	gomaxprocs                   int32
 	allp                         []*p
 
-	sched        struct{ npidle atomic.Int32 }
-	work         struct{ heap1 uint64 }
+	sched struct{ npidle atomic.Int32 }
+	work  struct {
+		heap1    uint64
+		cpuStats struct{ TotalTime, IdleTime int64 }
+	}
 	memstats     struct{ other_sys sysMemStat }
 	gcController struct {
 		mappedReady  atomic.Uint64
