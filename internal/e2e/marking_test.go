@@ -7,15 +7,16 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/presize-dev/presize/internal/e2e/gauge"
 	"github.com/presize-dev/presize/internal/e2e/scenario"
 )
 
 var markWorkers = regexp.MustCompile(`workers=(\d+)\+(\S+)`)
 
 // markShare returns the share of some Ps that the pacer asks for in a program's last collection.
-func (p pair) markShare(binary string, procs int, settings string) float64 {
+func (p pair) markShare(binary string, collecting gauge.Scenario[struct{}], procs int, settings string) float64 {
 	env := []string{"GODEBUG=gcpacertrace=1", fmt.Sprint("GOMAXPROCS=", procs), "PRESIZE=" + settings}
-	cycles := markWorkers.FindAllStringSubmatch(Output(p, env, command(p, binary, scenario.Collections)...), -1)
+	cycles := markWorkers.FindAllStringSubmatch(Output(p, env, command(p, binary, collecting)...), -1)
 	last := cycles[len(cycles)-1]
 	dedicated, _ := strconv.ParseFloat(last[1], 64)
 	fraction, _ := strconv.ParseFloat(last[2], 64)
@@ -26,7 +27,7 @@ var markingBehaviours = behaviourSet{
 	"the share is the one asked for, at any GOMAXPROCS": func(p pair) {
 		for _, procs := range []int{1, 2, 3, 4, 6, 7, 16} {
 			for _, percent := range []int{50, 75, 90} {
-				share := p.markShare(p.sized, procs, fmt.Sprint("mark=", percent))
+				share := p.markShare(p.sized, scenario.Collections, procs, fmt.Sprint("mark=", percent))
 				p.equal(fmt.Sprintf("percent of %d Ps", procs), int(math.Round(100*share)), percent)
 			}
 		}
@@ -34,15 +35,16 @@ var markingBehaviours = behaviourSet{
 	"it is stock Go's at 25, and under off": func(p pair) {
 		for _, procs := range []int{1, 5, 6, 7} {
 			for _, settings := range []string{"mark=25", "mark=75,off"} {
-				if got, want := p.markShare(p.sized, procs, settings), p.markShare(p.stock, procs, ""); got != want {
+				want := p.markShare(p.stock, scenario.Collections, procs, "")
+				if got := p.markShare(p.sized, scenario.Collections, procs, settings); got != want {
 					p.Errorf("with %s on %d Ps the share is %v, and stock Go's is %v", settings, procs, got, want)
 				}
 			}
 		}
 	},
-	"less garbage counts as live": func(p pair) {
-		stock, sized := runBoth(p, scenario.FloatingGarbage, "GOMAXPROCS=1", "PRESIZE=mark=75")
-		p.between("bytes", sized.Bytes, 0, stock.Bytes/2)
+	"it is stock Go's once the collector has had all the CPU time that Go allows": func(p pair) {
+		share := p.markShare(p.sized, scenario.Thrashing, 1, "mark=90")
+		p.equal("percent", int(math.Round(100*share)), 25)
 	},
 }
 

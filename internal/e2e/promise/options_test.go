@@ -56,7 +56,7 @@ func TestCasesKeepTheirBoundsWithTheOptionalFeatures(t *testing.T) {
 	}
 	t.Run("a map that skips allocates no more often", func(t *testing.T) {
 		for _, scenario := range []gauge.Scenario[cases.Allocations]{cases.MapOfTwoTables, cases.MapToClone} {
-			if stock, sized := mustRunBoth(t, p, scenario); sized.Count >= stock.Count {
+			if stock, sized := mustRunBoth(t, p, scenario); sized.Count > stock.Count || sized.Bytes == stock.Bytes {
 				t.Errorf("got %+v, and in stock Go %+v", sized, stock)
 			}
 		}

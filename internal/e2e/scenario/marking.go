@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"runtime"
+	"runtime/debug"
 
 	"github.com/presize-dev/presize/internal/e2e/gauge"
 )
@@ -19,24 +20,20 @@ type link struct {
 
 var lastLink *link //nolint:unused // it is only written, so that what is put there is on the heap
 
-// FloatingGarbage keeps 64 MiB that is slow to mark, and makes garbage beside it. It gives how much of that
-// a collection finds live, on average.
-var FloatingGarbage = gauge.Define("floating", func() (r struct{ Bytes int }) {
-	const cycles, liveHeap, cyclesDone = 6, "/gc/heap/live:bytes", "/gc/cycles/total:gc-cycles"
+// Thrashing keeps more than its memory limit, and makes garbage until Go's limiter has been on for some collections.
+var Thrashing = gauge.Define("thrashing", func() struct{} {
+	const lastLimited, cyclesDone = "/gc/limiter/last-enabled:gc-cycle", "/gc/cycles/total:gc-cycles"
 	var kept *link
-	for range 2 << 20 {
+	for range 200_000 {
 		kept = &link{next: kept}
 	}
-	gauge.Collect(1)
-	live := gauge.Metric(liveHeap)
-	for range cycles {
-		for done := gauge.Metric(cyclesDone); gauge.Metric(cyclesDone) == done; runtime.Gosched() {
-			for range 10_000 {
-				lastLink = new(link)
-			}
-		}
-		r.Bytes += (gauge.Metric(liveHeap) - live) / cycles
+	debug.SetMemoryLimit(1 << 20)
+	for gauge.Metric(lastLimited) == 0 {
+		lastLink = new(link)
+	}
+	for end := gauge.Metric(cyclesDone) + 2; gauge.Metric(cyclesDone) < end; {
+		lastLink = new(link)
 	}
 	runtime.KeepAlive(kept)
-	return r
+	return struct{}{}
 })

@@ -40,7 +40,7 @@ func Guard(address uintptr) bool {
 	if !hasPacked.Load() {
 		hasPacked.Store(true)
 	}
-	return guard(spanOfUnchecked(address))
+	return tryGuard(spanOfUnchecked(address))
 }
 
 // isKept is given a span that has become empty, and reports whether it is guarded. In stock Go, later goroutines
@@ -48,12 +48,12 @@ func Guard(address uintptr) bool {
 // small stacks may stand in for one. All of those have one size, so they can't pile up unused.
 func isKept(span *mspan) bool {
 	if hasPacked.Load() && span.elemsize < _StackCacheSize {
-		return guard(span)
+		return tryGuard(span)
 	}
 	return span.presizeHolding.isGuarded.Load() != 0
 }
 
-func guard(span *mspan) bool {
+func tryGuard(span *mspan) bool {
 	isGuarded := &span.presizeHolding.isGuarded
 	if isGuarded.Load() == 0 && hasAddressesFor(sizeOf(span)) && isGuarded.CompareAndSwap(0, 1) {
 		guardedBytes.Add(sizeOf(span))

@@ -30,11 +30,12 @@ var editedFuncs = []patch.Func{
 		After:  "if !c.test { utilization = presizeMarkingEnded(assistDuration * int64(procs)) }",
 	}}},
 	{Name: "gcControllerState.commit", Params: "bool", Edits: []patch.Edit{{
-		Anchor:  "c.consMark * (1 - gcGoalUtilization)",
-		Replace: "c.consMark * (1 - gcGoalUtilization) * presizeMarkingRunwayFactor(c.test)",
+		Anchor: "c.runway.Store(uint64((c.consMark * (1 - gcGoalUtilization) / (gcGoalUtilization)) * " +
+			"float64(c.lastHeapScan+c.lastStackScan.Load()+c.globalsScan.Load())))",
+		After: "if !c.test { presizeMarkingCommitted() }",
 	}}},
 	{Name: "gcCPULimiterState.updateLocked", Params: "int64", Edits: []patch.Edit{{
-		Anchor:  "float64(windowTotalTime) * gcBackgroundUtilization",
-		Replace: "float64(windowTotalTime) * presizeMarkingShareSinceUpdate(l.test)",
+		Anchor: "windowGCTime += int64(float64(windowTotalTime) * gcBackgroundUtilization)",
+		After:  "if !l.test { windowGCTime += presizeMarkingExtraTime(windowTotalTime) }",
 	}}},
 }

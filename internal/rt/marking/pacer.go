@@ -29,22 +29,19 @@ func Starting(procs int, dedicated int64) {
 	}
 }
 
-// ShareSinceUpdate runs under the limiter's lock while a cycle marks, about every 10 ms. It returns the share
-// that has held since the last call, and sets the next.
+// ExtraTime runs under the limiter's lock while a cycle marks, about every 10 ms. It is given all Ps' time
+// since the last call, and returns how much more of that has gone to marking than Go counts.
 //
 //runtime:nowritebarrierrec
-func ShareSinceUpdate(isTest bool) float64 {
-	if isTest {
-		return stockShare
-	}
-	held := max(state.share, stockShare)
+func ExtraTime(available int64) int64 {
+	extra := int64(float64(available) * max(state.share-stockShare, 0))
 	if state.share != 0 && isBucketNearlyFull() {
 		// Workers read this with no lock. They only compare it with their time, and a read that is torn
 		// on 32 bits is close to one of the two values.
 		gcController.fractionalUtilizationGoal = state.stockFraction
 		state.share = 0
 	}
-	return held
+	return extra
 }
 
 func isBucketNearlyFull() bool {
@@ -75,10 +72,11 @@ func Ended(available int64) float64 {
 	return float64(max(min(background, left), 0)) / float64(available)
 }
 
-// RunwayFactor scales the room that the pacer leaves between the start of a collection and its goal.
-func RunwayFactor(isTest bool) float64 {
-	if isTest || state.planned == 0 {
-		return 1
+// Committed runs when the pacer has set the room that it leaves between the start of a collection and its goal.
+//
+//runtime:nowritebarrierrec
+func Committed() {
+	if state.planned != 0 {
+		gcController.runway.Store(uint64(float64(gcController.runway.Load()) * runwayFactor(state.planned)))
 	}
-	return runwayFactor(state.planned)
 }

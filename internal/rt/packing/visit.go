@@ -44,14 +44,14 @@ const (
 	woken      // it has slept in a slot, and packing has chosen where its stack is now
 )
 
-// PassedOver counts the goroutines that are.
-var PassedOver atomic.Int32
+// NotPacked counts the goroutines that have been passed over.
+var NotPacked atomic.Int32
 
 func standingOf(gp *g) uint8 { return waiters.AnnexOf(unsafe.Pointer(gp)).Standing }
 
 func setStanding(gp *g, standing uint8) {
 	if change := bool2int(standing == passedOver) - bool2int(standingOf(gp) == passedOver); change != 0 {
-		PassedOver.Add(int32(change))
+		NotPacked.Add(int32(change))
 	}
 	waiters.AnnexOf(unsafe.Pointer(gp)).Standing = standing
 }

@@ -140,7 +140,7 @@ func countNotPacked() uint64 {
 	if !packing.IsWanted() {
 		visitPending(false, func() {})
 	}
-	return uint64(max(packing.PassedOver.Load(), 0))
+	return uint64(max(packing.NotPacked.Load(), 0))
 }
 
 // whilePinned calls a function with the scan bit of a waiting g, and reports whether it could.
