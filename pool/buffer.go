@@ -89,6 +89,7 @@ func (b *Buffer) Available() int {
 // the result to Write before any other call.
 func (b *Buffer) AvailableBuffer() []byte {
 	b.check()
+	noteView(b.last)
 	return b.tail[len(b.tail):]
 }
 
@@ -171,12 +172,13 @@ func (b *Buffer) ReadFrom(r io.Reader) (total int64, err error) {
 }
 
 // Bytes returns the unread bytes. They are valid until the buffer is next written
-// to, read from, grown, truncated, reset or Put. Unlike those of a [bytes.Buffer], they may
-// then be overwritten by someone else, since an array that is outgrown goes back to the pool.
+// to, read from, grown or truncated. As with a [bytes.Buffer], only the buffer itself can then
+// overwrite them. After Reset or Put, another owner can.
 func (b *Buffer) Bytes() []byte {
 	if length := b.Len(); b.before > 0 {
 		b.join(length)
 	}
+	noteView(b.last)
 	return b.tail[b.read:]
 }
 
@@ -196,6 +198,7 @@ func (b *Buffer) String() string {
 // Reset empties the buffer. It keeps its first array.
 func (b *Buffer) Reset() {
 	b.noteLength()
+	b.forgetViews()
 	if b.before > 0 {
 		kept := b.earlier[b.first]
 		b.first++

@@ -2,6 +2,7 @@ package pool
 
 import (
 	"cmp"
+	"sync/atomic"
 
 	"github.com/presize-dev/presize/pool/internal/arrays"
 	"github.com/presize-dev/presize/pool/internal/misuse"
@@ -164,7 +165,42 @@ func (b *Buffer) releaseAll() {
 	b.earlier, b.first, b.before, b.read = b.earlier[:0], 0, 0, 0
 }
 
+// noteView takes the array that a slice is about to be handed out of, or nil.
+func noteView(a *arrays.Array) {
+	switch {
+	case a == nil:
+	case misuse.Racing:
+		// Several goroutines may look at the bytes at once, as at those of a bytes.Buffer.
+		atomic.StoreUint32(&a.Viewed, 1)
+	default:
+		a.Viewed = 1
+	}
+}
+
+// viewOfFront returns front, for a caller that may keep it.
+func (b *Buffer) viewOfFront() []byte {
+	if b.before > 0 {
+		noteView(b.earlier[b.first])
+	} else {
+		noteView(b.last)
+	}
+	return b.front()
+}
+
+func (b *Buffer) forgetViews() {
+	for _, a := range b.earlier[b.first:] {
+		a.Viewed = 0
+	}
+	if b.last != nil {
+		b.last.Viewed = 0
+	}
+}
+
+// release leaves an array to the collector if there may be a view of it, as a bytes.Buffer does.
 func (b *Buffer) release(a *arrays.Array) {
+	if a.Viewed != 0 {
+		return
+	}
 	if misuse.Checking {
 		misuse.Release(a, a.Data)
 		return

@@ -102,7 +102,7 @@ func (b *Buffer) Peek(n int) ([]byte, error) {
 	if n > len(b.front()) {
 		b.join(b.Len())
 	}
-	return b.front()[:n], nil
+	return b.viewOfFront()[:n], nil
 }
 
 // Next removes the next n bytes, or all if there are fewer, and returns them. They are valid
@@ -114,7 +114,7 @@ func (b *Buffer) Next(n int) []byte {
 	if b.before > 0 && n >= len(b.front()) {
 		b.join(b.Len())
 	}
-	next := b.front()[:n]
+	next := b.viewOfFront()[:n]
 	if n > 0 {
 		b.take(next)
 	}

@@ -37,6 +37,7 @@ func (p *Buffers) Get() *Buffer {
 	}
 	b.idle = false
 	b.reuses++
+	b.last.Viewed = 0
 	b.tail = b.tail[:0]
 	return b
 }

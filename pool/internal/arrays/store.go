@@ -14,6 +14,9 @@ type Array struct {
 	// Turn is odd while it is lent, and tells one owner from the next.
 	Turn uint32
 
+	// Viewed is 1 once the buffer that has it has handed out a slice of it, until that is Put or Reset.
+	Viewed uint32
+
 	weakRef *weakRef
 }
 
@@ -72,7 +75,7 @@ func (a *Array) Claim() bool {
 // Put takes an array of any capacity from the smallest class up.
 func (s *Store) Put(a *Array, zero bool) {
 	a.Turn = (a.Turn | 1) + 1 // the next even number
-	a.Data = a.Data[:0]
+	a.Data, a.Viewed = a.Data[:0], 0
 	if zero {
 		clear(a.Data[:cap(a.Data)])
 	}
