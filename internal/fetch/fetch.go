@@ -11,11 +11,10 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"runtime/debug"
-	"strconv"
 	"strings"
 )
 
@@ -139,7 +138,8 @@ func asURL(input string) (address string, ok bool) {
 	case strings.Contains(input, "://"):
 		return input, true
 	}
-	_, port, _ := net.SplitHostPort(input)
-	_, notAPort := strconv.ParseUint(port, 10, 16)
-	return "http://" + input, notAPort == nil || strings.Contains(input, ":") && strings.Contains(input, "/debug/pprof")
+	// As for go tool pprof, a host with a port needs no scheme.
+	u, err := url.Parse("http://" + input)
+	hasPort := err == nil && u.Port() != ""
+	return "http://" + input, hasPort || strings.Contains(input, ":") && strings.Contains(input, "/debug/pprof")
 }

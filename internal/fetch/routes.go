@@ -24,13 +24,14 @@ func Routes(input string) (routes []Route, settingsURL string) {
 		return nil, ""
 	}
 	folder := cmp.Or(strings.TrimSuffix(index.Path, "/"), "/debug/pprof")
-	if !strings.HasSuffix(folder, "/debug/pprof") {
+	// A program may serve the index anywhere.
+	if !strings.HasSuffix(folder, "/pprof") && !strings.HasSuffix(cmp.Or(index.Path, "/"), "/") {
 		return nil, ""
 	}
 	// Any other parameter may be a proxy's, such as a token, so every route gets it.
 	given := index.Query()
 	shared := maps.Clone(given)
-	for _, ours := range []string{"seconds", "gc", "debug"} {
+	for _, ours := range pprofParameters {
 		shared.Del(ours)
 	}
 	route := func(name, path, key, value string) Route {

@@ -45,7 +45,7 @@ func (r *Reader) Read(inputs []string) (*growth.Report, error) {
 	var passedOver []error
 	for _, input := range inputs {
 		if routes, settingsURL := fetch.Routes(input); routes != nil {
-			if err := r.readServer(input, routes, settingsURL); err != nil {
+			if err := r.readServer(fetch.Name(input), routes, settingsURL); err != nil {
 				return nil, err
 			}
 			continue
@@ -55,7 +55,7 @@ func (r *Reader) Read(inputs []string) (*growth.Report, error) {
 		if err == nil {
 			continue
 		}
-		named := fmt.Errorf("%s: %w", input, err)
+		named := fmt.Errorf("%s: %w", fetch.Name(input), err)
 		_, unusable := errors.AsType[unusableError](err)
 		if isFatal(err) || !unusable && !isTorn(input, file.data, err) {
 			return nil, named
@@ -70,7 +70,8 @@ func (r *Reader) Read(inputs []string) (*growth.Report, error) {
 	switch {
 	case r.stored != nil:
 	case report.Source == growth.FromProfiles && report.CPUNanos == 0 && report.Memory == nil:
-		return nil, fmt.Errorf("%s: the CPU profile is empty: take it while the program is busy", inputs[0])
+		return nil, fmt.Errorf("%s: the CPU profile is empty: take it while the program is busy",
+			fetch.Name(inputs[0]))
 	case report.Source == growth.FromMemoryProfiles && r.Pprof != nil:
 		return nil, errors.New("the pprof form is of growth, which only a recording or a CPU profile has")
 	}

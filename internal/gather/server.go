@@ -15,7 +15,7 @@ import (
 var errNotAProfile = errors.New("the server's answer is not a profile: is this the URL of net/http/pprof?")
 
 // readServer reads what it can of a running program's routes. It fails only if it can read none.
-func (r *Reader) readServer(input string, routes []fetch.Route, settingsURL string) error {
+func (r *Reader) readServer(name string, routes []fetch.Route, settingsURL string) error {
 	// The routes that watch for a while go first, and the others then see the state that this left.
 	replies := make([]loaded, len(routes))
 	for _, watches := range []bool{true, false} {
@@ -35,13 +35,13 @@ func (r *Reader) readServer(input string, routes []fetch.Route, settingsURL stri
 		}
 		switch err := r.addLoaded(reply, false); {
 		case isFatal(err):
-			return fmt.Errorf("%s: %w", input, err)
+			return fmt.Errorf("%s: %w", name, err)
 		case err != nil:
-			failures = append(failures, fmt.Errorf("the %s of %s: %w", routes[i].Name, input, err))
+			failures = append(failures, fmt.Errorf("the %s of %s: %w", routes[i].Name, name, err))
 		}
 	}
 	if len(failures) == len(routes) {
-		return fmt.Errorf("%s: %w", input, errors.Unwrap(failures[0]))
+		return fmt.Errorf("%s: %w", name, errors.Unwrap(failures[0]))
 	}
 	r.Skipped = append(r.Skipped, failures...)
 
