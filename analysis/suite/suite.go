@@ -16,7 +16,7 @@ func Source() []*analysis.Analyzer {
 		pools.UseAfterPut, pools.DoublePut, pools.NoReset, pools.PartialReset, pools.StaleDecode, pools.StaleView,
 		appends.SharedAppend, appends.ForkedAppend, appends.MakeAppend,
 		loops.Reserve, loops.CopyLoop, loops.LoopBuffer,
-		pools.PutValue, pools.UnboundedPut, pools.SmallPool,
+		pools.PutValue, pools.UnboundedPut,
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/presize-dev/presize/internal/process"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
@@ -91,7 +93,8 @@ func (o *output) formatOfPath() string {
 	return o.formats[0]
 }
 
-// write touches the file only once all of the result is at hand.
+// write touches the file only once all of the result is at hand. A result that can't be written there may
+// have taken minutes to measure, so it goes to stdout.
 func (o *output) write(stdout io.Writer, render func(w io.Writer, width int) error) error {
 	if o.path == "" {
 		return render(stdout, widthOf(stdout, 80))
@@ -100,10 +103,15 @@ func (o *output) write(stdout io.Writer, render func(w io.Writer, width int) err
 	if err := render(&result, 80); err != nil {
 		return err
 	}
-	if err := os.WriteFile(o.path, result.Bytes(), 0o666); err != nil {
+	err := process.WriteFile(o.path, result.Bytes())
+	if _, isStopped := errors.AsType[*process.ExitError](err); err == nil || isStopped {
+		return err
+	}
+	if o.format == "pprof" && isTerminal(stdout) {
 		return fmt.Errorf("writing the result: %w", err)
 	}
-	return nil
+	_, stdoutErr := result.WriteTo(stdout)
+	return errors.Join(fmt.Errorf("writing the result: %w; it is on standard output instead", err), stdoutErr)
 }
 
 func isTerminal(w io.Writer) bool {

@@ -81,13 +81,14 @@ func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) error
 	}
 	recordings = slices.DeleteFunc(recordings, func(path string) bool { return slices.Contains(earlier, path) })
 	if len(recordings) == 0 {
-		return cmp.Or(failure, errors.New("no program ran, so there is nothing to report"))
+		return cmp.Or(stops.Err(), failure, errors.New("no program ran, so there is nothing to report"))
 	}
 	if _, err := io.WriteString(programsOutput, "\n"); err != nil {
 		return err
 	}
 	err = writeReport(&gather.Reader{Progress: stderr}, recordings, out, int(*top), stdout)
-	return cmp.Or(err, failure)
+	// The program may have ended at a signal to the whole group before that reached this process.
+	return cmp.Or(err, stops.Err(), failure)
 }
 
 // makeScratch makes a temporary folder, and has go work in it too, since go leaves its own behind

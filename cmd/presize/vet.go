@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -89,7 +90,9 @@ func runVet(args []string, stdout, stderr io.Writer) error {
 		changes = result.Changes()
 	}
 	if *fix {
-		applyFixes(result, changes, stderr)
+		if err := applyFixes(result, changes, stderr); err != nil {
+			return err
+		}
 	}
 	printProblems(result, stderr)
 	err = out.write(stdout, func(w io.Writer, _ int) error {
@@ -175,16 +178,21 @@ func checkSource(rules []*analysis.Analyzer, patterns, profiles []string, stderr
 	return result, nil
 }
 
-// applyFixes leaves in result what is still to do.
-func applyFixes(result *vet.Result, changes []vet.Change, stderr io.Writer) {
+// applyFixes leaves in result what is still to do. It fails only if a signal has stopped it.
+func applyFixes(result *vet.Result, changes []vet.Change, stderr io.Writer) error {
 	for _, c := range changes {
-		if err := c.Write(); err != nil {
+		err := process.WriteFile(c.File, c.New)
+		if _, isStopped := errors.AsType[*process.ExitError](err); isStopped {
+			return err
+		}
+		if err != nil {
 			result.Errors = append(result.Errors, "presize: not fixed: "+err.Error())
 			continue
 		}
 		result.Forget(c)
 		fmt.Fprintf(stderr, "presize: fixed %d in %s\n", len(c.Fixed), report.Plain(report.Nearby(c.File)))
 	}
+	return nil
 }
 
 func explainRule(name string, stdout io.Writer) error {

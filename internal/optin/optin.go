@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-var names = []string{"partialreset", "sharedappend", "smallpool"}
+var names = []string{"partialreset", "sharedappend"}
 
 // Is reports whether a rule runs only when it is asked for.
 func Is(rule *analysis.Analyzer) bool { return slices.Contains(names, rule.Name) }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"os/signal"
@@ -27,6 +28,19 @@ func CatchStops() (stops Stops, release func()) {
 		restorePipes()
 	}
 }
+
+// Err returns the exit status for a stop that has come and has not been acted on, or nil.
+func (stops Stops) Err() error {
+	select {
+	case stop := <-stops:
+		return stoppedBy(stop)
+	default:
+		return nil
+	}
+}
+
+// stoppedBy returns the status that a shell gives a program which a signal has ended.
+func stoppedBy(stop os.Signal) error { return &ExitError{Code: 128 + int(stop.(syscall.Signal))} }
 
 // SurviveBrokenPipes makes a write to a closed standard output or error fail, until restore is called. It would
 // otherwise kill this process before it had cleaned up, and Ctrl-C or a hangup often ends the reader too.
@@ -60,10 +74,9 @@ func (stops Stops) Run(argv []string, stdout io.Writer) error {
 		}
 		// A signal has ended go, and not its program. It may be one to our whole group, still on its way here.
 		orphans.Stop(syscall.SIGTERM, grace)
-		if len(stops) == 0 {
-			return outcome(cmd, err)
-		}
+		return cmp.Or(stops.Err(), outcome(cmd, err))
 	case first := <-stops:
+		status := stoppedBy(first)
 		if first == syscall.SIGHUP {
 			first = syscall.SIGTERM // many servers take a hangup for a call to reload
 		}
@@ -78,6 +91,6 @@ func (stops Stops) Run(argv []string, stdout io.Writer) error {
 			first = nil // to many programs, a second signal means to skip the rest of the shutdown
 		}
 		orphans.Stop(first, grace)
+		return status
 	}
-	return nil // stopping it was the user's wish
 }

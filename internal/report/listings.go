@@ -42,7 +42,7 @@ func listings(r *growth.Report, top int) (all []listing) {
 	if a := r.Allocated; a != nil {
 		when := "since the start"
 		if a.WindowNanos > 0 {
-			when = "in " + duration(a.WindowNanos)
+			when = "that collections counted in " + duration(a.WindowNanos)
 		} else if r.Source != growth.FromRecordings {
 			when = "from the start to a recent collection"
 		}

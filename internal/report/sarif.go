@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/presize-dev/presize/internal/vet"
 )
@@ -15,11 +16,13 @@ import (
 // These are the parts of SARIF 2.1.0 that vet uses, under the standard's names.
 type (
 	sarifLog struct {
+		Schema  string     `json:"$schema"`
 		Version string     `json:"version"`
 		Runs    []sarifRun `json:"runs"`
 	}
 	sarifRun struct {
 		Tool        sarifTool         `json:"tool"`
+		ColumnKind  string            `json:"columnKind"`
 		Invocations []sarifInvocation `json:"invocations"`
 		Results     []sarifResult     `json:"results"`
 	}
@@ -93,38 +96,54 @@ func VetSARIF(w io.Writer, r *vet.Result, root, version string) error {
 	alike := map[string]int{}
 	for _, f := range r.Findings {
 		uri := fileURI(relativeTo(root, f.File))
-		hash := fingerprint(f, uri)
+		line := lineOf(f)
+		hash := fingerprint(f.Rule, uri, line)
 		alike[hash]++
-		result := sarifResultOf(f, uri)
-		result.PartialFingerprints = map[string]string{"presizeLineHash/v1": fmt.Sprintf("%s:%d", hash, alike[hash])}
+		result := sarifResultOf(f, uri, line)
+		// GitHub reads only the fingerprint of this name.
+		result.PartialFingerprints = map[string]string{"primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, alike[hash])}
 		results = append(results, result)
 	}
-	run := sarifRun{Tool: sarifTool{driver}, Invocations: []sarifInvocation{invocation}, Results: results}
-	return JSON(w, sarifLog{Version: "2.1.0", Runs: []sarifRun{run}})
+	run := sarifRun{
+		Tool: sarifTool{driver}, ColumnKind: "utf16CodeUnits", Invocations: []sarifInvocation{invocation}, Results: results,
+	}
+	return JSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
+}
+
+const sarifSchema = "https://json.schemastore.org/sarif-2.1.0.json"
+
+// lineOf returns the text of a finding's line. Under a //line comment the file need not exist.
+func lineOf(f *vet.Finding) string {
+	source, _ := os.ReadFile(f.File)
+	if lines := strings.Split(string(source), "\n"); 1 <= f.Line && f.Line <= len(lines) {
+		return lines[f.Line-1]
+	}
+	return ""
 }
 
 // fingerprint tells a code host that a finding is one that it has seen before. It has the text of
 // the line, and neither its number nor the message, since an edit further up changes both.
-func fingerprint(f *vet.Finding, uri string) string {
-	// Under a //line comment the file need not exist, and then all its lines count as alike.
-	source, _ := os.ReadFile(f.File)
-	var words []string
-	if lines := strings.Split(string(source), "\n"); 1 <= f.Line && f.Line <= len(lines) {
-		words = strings.Fields(lines[f.Line-1])
-	}
-	sum := sha256.Sum256(fmt.Appendln(nil, f.Rule, uri, words))
+func fingerprint(rule, uri, line string) string {
+	sum := sha256.Sum256(fmt.Appendln(nil, rule, uri, strings.Fields(line)))
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func sarifResultOf(f *vet.Finding, uri string) sarifResult {
+// utf16Column takes one that counts bytes. Under a //line comment that may be 0, or past the line's end.
+func utf16Column(line string, column int) int {
+	if column < 1 || column > len(line) {
+		return max(column, 1)
+	}
+	return len(utf16.Encode([]rune(strings.TrimPrefix(line[:column-1], "\ufeff")))) + 1
+}
+
+func sarifResultOf(f *vet.Finding, uri, line string) sarifResult {
 	level := "warning"
 	if f.Category == vet.CategoryBug {
 		level = "error"
 	}
-	// Under a //line comment the column may be 0, and SARIF counts from 1.
 	location := sarifPhysicalLocation{
 		Artifact: sarifArtifactLocation{uri},
-		Region:   sarifRegion{StartLine: f.Line, StartColumn: max(f.Column, 1)},
+		Region:   sarifRegion{StartLine: f.Line, StartColumn: utf16Column(line, f.Column)},
 	}
 	return sarifResult{
 		RuleID:    f.Rule,

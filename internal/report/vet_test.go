@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/presize-dev/presize/internal/vet"
@@ -71,7 +72,7 @@ func fingerprintsOf(t *testing.T, source string, lines ...int) (fingerprints []s
 		t.Fatal(err)
 	}
 	for _, r := range log.Runs[0].Results {
-		fingerprints = append(fingerprints, r.PartialFingerprints["presizeLineHash/v1"])
+		fingerprints = append(fingerprints, r.PartialFingerprints["primaryLocationLineHash"])
 	}
 	return fingerprints
 }
@@ -84,5 +85,12 @@ func TestAFingerprintFollowsItsLine(t *testing.T) {
 	after := fingerprintsOf(t, "// new\r\nif ok {\r\n\tp.Put(b)\r\n\tp.Put(b)\r\n}\r\n", 3, 4)
 	if !slices.Equal(after, before[1:]) {
 		t.Errorf("once the lines have moved they have %v, want %v", after, before[1:])
+	}
+}
+
+func TestSARIFCountsColumnsInUTF16(t *testing.T) {
+	const line = "\ts := \"é😀\"; p.Put(b)"
+	if got := utf16Column(line, strings.Index(line, "p.Put")+1); got != 14 {
+		t.Errorf("the column is %d", got)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"go/format"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 )
 
@@ -116,35 +115,6 @@ func (e encoding) format(text []byte) ([]byte, error) {
 		text = append([]byte(byteOrderMark), text...)
 	}
 	return e.withLineEnds(text), err
-}
-
-// Write replaces the file whole, or not at all.
-func (c Change) Write() error {
-	path, err := filepath.EvalSymlinks(c.File)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.Mode().Perm()&0o200 == 0 {
-		return fmt.Errorf("%s is read-only", c.File)
-	}
-	// go ignores a file whose name starts with a dot.
-	next, err := os.CreateTemp(filepath.Dir(path), ".presize")
-	if err != nil {
-		return err
-	}
-	_, err = next.Write(c.New)
-	err = errors.Join(err, next.Chmod(info.Mode().Perm()), next.Close())
-	if err == nil {
-		err = os.Rename(next.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(next.Name())
-	}
-	return err
 }
 
 // Forget drops the findings that a change has fixed, and moves the file's other findings to

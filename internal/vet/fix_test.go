@@ -173,7 +173,7 @@ func TestFixesKeepTheResultsOfRandomLoops(t *testing.T) {
 	if fixes := len(changes[0].Fixed); fixes < leastFixes {
 		t.Errorf("only %d loops are fixed, want at least %d", fixes, leastFixes)
 	}
-	if err := changes[0].Write(); err != nil {
+	if err := os.WriteFile(changes[0].File, changes[0].New, 0o666); err != nil {
 		t.Fatal(err)
 	}
 	after := runProgram(t)
