@@ -18,10 +18,11 @@ type tip struct {
 
 // Write fills in a report's WorthFixing, Advice and Notes. The report has its Savings already.
 func Write(r *growth.Report) {
-	tips := slices.Concat(onIdleMemory(r), onHolding(r))
+	holding, facts := onHolding(r)
+	tips := slices.Concat(onIdleMemory(r), holding, onPeak(r))
 	if !r.TooFewSamples {
 		reuse, bytesReused := onReuse(r)
-		tips = slices.Concat(onDefaults(r), tips, reuse, onGrowth(r), onCollector(r, bytesReused))
+		tips = slices.Concat(onDefaults(r), tips, reuse, onGrowth(r), onCollector(r, bytesReused), onMarking(r))
 	}
 	slices.SortStableFunc(tips, func(a, b tip) int { return cmp.Compare(b.gain, a.gain) })
 	r.Advice = []string{}
@@ -32,6 +33,7 @@ func Write(r *growth.Report) {
 	if closing := closingWord(r); closing != "" {
 		r.Advice = append(r.Advice, closing)
 	}
+	r.Advice = append(r.Advice, facts...)
 	r.Notes = notes(r)
 }
 

@@ -86,7 +86,7 @@ func TestGOGCIsAdvisedWhereItWouldPay(t *testing.T) {
 		"much room already": {
 			Source: recordings, Collector: costly(500, 10<<20), Basis: growth.Basis{HeapGoal: 50 << 20},
 		},
-		"a memory limit": {
+		"little room": {
 			Source: recordings, Collector: costly(500, 60<<20), Basis: growth.Basis{HeapGoal: 70 << 20},
 		},
 		"There is nothing":  {Source: recordings, Collector: costly(2, 1<<20)},
@@ -209,12 +209,23 @@ func TestReuseIsAdvisedOnlyWhereItIsTheUsersToDo(t *testing.T) {
 	}
 }
 
-func TestARecordedCollectorComesWithItsCaveat(t *testing.T) {
-	for source, want := range map[string]bool{growth.FromRecordings: true, growth.FromProfiles: false} {
-		r := &growth.Report{Source: source, Collector: &growth.Collector{Share: 0.2}}
+func TestALargeHeapGetsOnlyTheCuresThatFitIt(t *testing.T) {
+	const live = 100 << 20
+	for _, c := range []struct {
+		collector   growth.Collector
+		goal        int64
+		want, never string
+	}{
+		{growth.Collector{Nanos: 1e9, Share: 0.2}, 2 * live, "-set mark=75", "little room"},
+		{growth.Collector{Nanos: 1e9, Share: 0.2, IdleNanos: 1e9}, 2 * live, "GOGC=400", "mark="},
+		{growth.Collector{Nanos: 1e7, Share: 0.01}, 2 * live, "GOMEMLIMIT bounds it", "mark="},
+		{growth.Collector{Nanos: 1e9, Share: 0.2}, live * 11 / 10, "little room", "limit"},
+	} {
+		r := &growth.Report{Source: growth.FromProfiles, Collector: &c.collector}
+		r.Basis.MarkedHeap, r.Basis.HeapGoal = live, c.goal
 		Write(r)
-		if got := strings.Contains(strings.Join(r.Notes, " "), "timed by the clock"); got != want {
-			t.Errorf("a report from %s has the notes %q", source, r.Notes)
+		if got := strings.Join(r.Advice, " "); !strings.Contains(got, c.want) || strings.Contains(got, c.never) {
+			t.Errorf("the advice on %+v is %q", c, got)
 		}
 	}
 }

@@ -1,10 +1,12 @@
 package advice
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/presize-dev/presize/internal/bytesize"
 	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 )
 
 const (
@@ -19,6 +21,9 @@ const (
 	leastRoom  = 4 << 20
 	timesRoom  = 4
 	shareSaved = 0.75
+
+	// The heap profiler's samples give a live heap of this size to within about an eighth.
+	largeHeap = 32 << 20
 )
 
 // onCollector advises a higher GOGC if the collector is costly, and garbage is why. bytesReused is the
@@ -29,18 +34,17 @@ func onCollector(r *growth.Report, bytesReused float64) []tip {
 	if c == nil || c.Share < costlyShare || c.Nanos < costlyNanos || isStarting || bytesReused >= 0.5 {
 		return nil
 	}
-	live := c.LiveHeap
-	if r.Memory != nil {
-		live = r.Memory.LiveHeap()
-	}
+	live := cmp.Or(r.Basis.MarkedHeap, c.LiveHeap)
 	room := max(live, leastRoom)
 	takes := fmt.Sprintf("The collector takes %.1f%%", 100*c.Share)
 	switch {
 	case isFilling(r, live):
 		return nil
-	case live > leastRoom && 0 < r.Basis.HeapGoal && r.Basis.HeapGoal < live+live/2:
-		return []tip{{takes + ", and the heap has little room: a memory limit or a low GOGC seems to hold it down. " +
-			"Raise that, or keep less.", c.Share / 2}}
+	case live >= largeHeap && 0 < r.Basis.HeapGoal && r.Basis.HeapGoal < live+live/4:
+		// No input shows why, and a higher GOGC would do nothing under a memory limit.
+		return []tip{{fmt.Sprintf("%s, and the heap has little room: it is collected at %s, with %s live. "+
+			"Give it more, or keep less.", takes, bytesize.Rough(float64(r.Basis.HeapGoal)),
+			bytesize.Rough(float64(live))), c.Share / 2}}
 	case r.Basis.HeapGoal > live+(timesRoom-1)*room:
 		return []tip{{takes + ", though the heap has much room already. Allocate less.", c.Share / 2}}
 	}
@@ -51,6 +55,18 @@ func onCollector(r *growth.Report, bytesReused float64) []tip {
 	// The gain is paid for in memory, so it ranks below one of the same size that is free.
 	return []tip{{takes + ". GOGC=400 should save most of that, with or without presize, for " + cost +
 		" extra memory. presize compare -env GOGC=400 measures it.", shareSaved * c.Share / 2}}
+}
+
+// onMarking advises mark for a large heap. A process that leaves a CPU idle has Go mark on that already.
+func onMarking(r *growth.Report) []tip {
+	c, live := r.Collector, r.Basis.MarkedHeap
+	if c == nil || c.Share < costlyShare || live < largeHeap || isFilling(r, live) || c.IdleNanos > c.Nanos/10 ||
+		r.Basis.KnownSettings().Mark != settings.Defaults().Mark {
+		return nil
+	}
+	return []tip{{"This process keeps its CPUs busy, and has a large heap. Build with presize -set mark=75, so " +
+		"that each collection ends sooner and less garbage counts as live. That lowers the peak of memory, and may " +
+		"raise a server's latency. presize compare -tune measures both.", c.Share / 4}}
 }
 
 // isFilling reports whether the program keeps much of all that it has allocated. Its collections then

@@ -82,7 +82,18 @@ func onStacks(r *growth.Report, f *growth.Finding) string {
 	return text
 }
 
+// readsIntoBuffer reports whether most of what a line allocates is for bytes.Buffer.ReadFrom.
+func readsIntoBuffer(r *growth.Report, place growth.Place) bool {
+	return r.Allocated != nil && slices.ContainsFunc(r.Allocated.Lines, func(l growth.Line) bool {
+		return l.Place == place && l.Makers[0].Via == "bytes.(*Buffer).ReadFrom"
+	})
+}
+
 func onSlices(r *growth.Report, f *growth.Finding) string {
+	if readsIntoBuffer(r, f.Place) {
+		return "The bytes.Buffer at " + where(f) + " grows in ReadFrom, which needs room to look for the end. If you " +
+			"know the size, give it that and bytes.MinRead more, or use io.ReadFull."
+	}
 	text := "Reuse the slice that grows at " + where(f) + ", or give it a capacity if you know a safe one."
 	otherwise := " Or test"
 	if f.Owner() != growth.Program {

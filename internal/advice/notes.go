@@ -29,10 +29,6 @@ func notes(r *growth.Report) []string {
 
 func recordingNotes(r *growth.Report) []string {
 	notes := []string{"Counts are exact. The times of small growths are sampled."}
-	if r.Collector != nil && r.Collector.Share >= costlyShare {
-		notes = append(notes, "The collector is timed by the clock, so its share is too high if the program "+
-			"had to wait for a CPU. A CPU profile gives the true share.")
-	}
 	if r.Allocation != nil {
 		notes = append(notes, "The time in allocation is estimated from a sample of the objects. "+
 			"The heap is as the last collection found it, and the stacks are at their peak.")

@@ -31,6 +31,8 @@ type Profile struct {
 	WallNanos int64
 	Samples   int64 // how many times the profiler looked
 
+	Functions []string // all that it saw
+
 	CollectorNanos  int64 // without idle marking
 	IdleMarkNanos   int64
 	AllocationNanos int64 // without growth, and without the collector
@@ -65,6 +67,9 @@ func Read(raw *profile.Profile, binary *frames.Binary) (*Profile, error) {
 	p := &Profile{WallNanos: max(raw.DurationNanos, 0)}
 	if len(raw.Mapping) > 0 {
 		p.Program = raw.Mapping[0].File
+	}
+	for _, function := range raw.Function {
+		p.Functions = append(p.Functions, function.Name)
 	}
 	if err := p.readSamples(raw, timeAt(raw), p.readLocations(raw.Location, binary)); err != nil {
 		return nil, err

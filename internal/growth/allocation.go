@@ -1,6 +1,10 @@
 package growth
 
-import "github.com/presize-dev/presize/internal/memprofile"
+import (
+	"maps"
+
+	"github.com/presize-dev/presize/internal/memprofile"
+)
 
 // Allocation is the time in the allocator and in sweeping, without what is counted as
 // growth or as the collector's.
@@ -47,11 +51,20 @@ func (m *Merger) allocated() *Allocated {
 	if sums.Samples < FewHeapSamples && sums.Samples < m.inHeapProfiles.Samples {
 		sums = &m.inHeapProfiles
 	}
+	if sums.WindowNanos > 0 {
+		// Go counts an allocation only once a collection has followed it, so a window has some from before.
+		maps.DeleteFunc(sums.byLine, func(place Place, _ map[Route]Amount) bool { return m.hasNotRun(place) })
+	}
 	if len(sums.byLine) == 0 {
 		return nil
 	}
 	sums.Lines, sums.Amount = sums.byLine.rank()
 	return &sums.Allocated
+}
+
+// hasNotRun reports whether the CPU profiles have samples enough to show that a line took none of their time.
+func (m *Merger) hasNotRun(place Place) bool {
+	return m.report.Samples >= FewSamples && place != theRuntime && !m.ran[place.Function]
 }
 
 func (m *Merger) addAllocation(more Allocation) {
@@ -63,12 +76,16 @@ func (m *Merger) addAllocation(more Allocation) {
 
 // shareOutTime gives each line its part of the time. The collector's work follows the bytes
 // that are allocated, and the allocator's follows bytes and objects about equally.
-func (r *Report) shareOutTime() {
+func (m *Merger) shareOutTime() {
+	r := &m.report
 	if r.Allocated == nil || r.Allocation == nil {
 		return
 	}
 	for i := range r.Allocated.Lines {
 		line := &r.Allocated.Lines[i]
+		if m.hasNotRun(line.Place) {
+			continue
+		}
 		ofAllocator := (line.Share + fraction(line.Objects, r.Allocated.Objects)) / 2
 		line.Nanos = int64(ofAllocator * float64(r.Allocation.Nanos))
 		if r.Collector != nil {

@@ -71,6 +71,7 @@ func (s snapshot) memory(basis *Basis) *Memory {
 	basis.HasHeap, basis.HasGoroutines = s.heap != nil, s.goroutines != nil
 	heap, goroutines := cmp.Or(s.heap, new(memprofile.Heap)), cmp.Or(s.goroutines, new(memprofile.Goroutines))
 	live, stacks := heap.Live(), usualStack*goroutines.Count
+	basis.MarkedHeap = live
 	m := &Memory{Partial: s.totals == nil}
 	if t := s.totals; t != nil {
 		basis.HeapGoal, basis.Unprofiled = t.Goal, max(1-fraction(heap.AllBytes, t.Allocated), 0)

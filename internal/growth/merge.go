@@ -22,6 +22,8 @@ type Merger struct {
 	findings map[site]*Finding
 	sleeps   map[Place]Sleep
 
+	ran map[string]bool // the functions in the samples of CPU profiles
+
 	inHeapProfiles, inAllocationProfiles allocationSums
 	largest                              snapshot // of those that profiles gave
 }
@@ -87,7 +89,7 @@ func (m *Merger) containerFinding(kind string, stack []recording.Frame) *Finding
 func (m *Merger) admit(source, program string) error {
 	if m.report.Inputs == 0 {
 		m.report.Source = source
-		m.findings = map[site]*Finding{}
+		m.findings, m.ran = map[site]*Finding{}, map[string]bool{}
 	}
 	if (m.report.Source == FromRecordings) != (source == FromRecordings) {
 		return ErrMixed

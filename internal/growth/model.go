@@ -86,6 +86,7 @@ type Basis struct {
 	HasHeap, HasGoroutines bool
 
 	HeapGoal    int64   // or 0, if it is not known
+	MarkedHeap  int64   // what a recent collection found live, or 0
 	Unprofiled  float64 // the share of all allocated bytes that is newer than the heap profile
 	SavedAtOnce int64   // by packing, in the recording that the memory is from
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/presize-dev/presize/internal/cpuprofile"
 	"github.com/presize-dev/presize/internal/memprofile"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
+	"github.com/presize-dev/presize/internal/symbol"
 )
 
 // FewSamples is the number of CPU samples below which no share means anything. At this many,
@@ -25,6 +26,9 @@ func (m *Merger) AddProfile(p *cpuprofile.Profile) error {
 	basis.StackWalkNanos += p.StackWalkNanos
 	m.addAllocation(Allocation{Nanos: p.AllocationNanos})
 	m.addCollector(Collector{Nanos: p.CollectorNanos, IdleNanos: p.IdleMarkNanos})
+	for _, function := range p.Functions {
+		m.ran[symbol.Tidy(function)] = true
+	}
 	for e := range p.Events() {
 		m.addEvent(e)
 	}

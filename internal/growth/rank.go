@@ -29,7 +29,7 @@ func (m *Merger) Report() *Report {
 	r.Allocated = m.allocated()
 	r.Memory = cmp.Or(r.Memory, m.largest.memory(&r.Basis))
 	r.setShares()
-	r.shareOutTime()
+	m.shareOutTime()
 	return r
 }
 

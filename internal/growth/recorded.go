@@ -13,7 +13,7 @@ func (m *Merger) addRecordedMemory(r *recording.Recording) {
 	m.estimateAllocation(heap)
 	if memory, saved := recordedMemory(r, heap); m.report.Memory == nil || memory.Total() > m.report.Memory.Total() {
 		m.report.Memory, m.report.Basis.SavedAtOnce = memory, saved
-		m.report.Basis.HeapGoal = r.FullHeap
+		m.report.Basis.HeapGoal, m.report.Basis.MarkedHeap = r.FullHeap, r.LiveHeap
 	}
 }
 
