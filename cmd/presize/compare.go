@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
 	"github.com/presize-dev/presize/internal/tune"
 )
 
@@ -20,7 +22,9 @@ type compareFlags struct {
 	set, arms             settingsFlag
 	envTexts              []string
 	envs                  []compare.Env // from those, once they are checked
-	load, sweep, params   string
+	load, warmup          string
+	sweep, params         string
+	container             int64
 	cpus, rounds          int
 	timeout, within       time.Duration
 	serial, cpuOnly, tune bool
@@ -35,6 +39,17 @@ func (f *compareFlags) register(flags *flag.FlagSet) {
 		return nil
 	})
 	flags.StringVar(&f.load, "load", "", "")
+	flags.StringVar(&f.warmup, "warmup", "", "")
+	flags.Func("memory", "", func(text string) error {
+		size, why := settings.ParseSize(strings.TrimSpace(text))
+		if why == "" && size < 1<<20 {
+			why = "want at least 1MiB, as in 512MiB"
+		}
+		if f.container = int64(size); why != "" {
+			return errors.New(why)
+		}
+		return nil
+	})
 	flags.StringVar(&f.sweep, "sweep", "", "")
 	flags.StringVar(&f.params, "param", "", "")
 	flags.IntVar(&f.cpus, "cpus", 1, "")
@@ -66,6 +81,10 @@ func (f *compareFlags) check(verb string) error {
 		return wrongCall("compare needs run, test or binaries, as in: presize compare run .")
 	case verb == "test" && f.load != "":
 		return wrongCall("-load is for a server, under run or binaries")
+	case f.warmup != "" && f.load == "":
+		return wrongCall("-warmup is for a server, and needs -load")
+	case f.container != 0 && !f.tune:
+		return wrongCall("-memory is the size to tune for, and needs -tune")
 	case f.tune && (len(f.arms) > 0 || f.params != ""):
 		return wrongCall("-tune chooses its own arms, at one load: leave out -arm, -sweep and -param")
 	case f.cpus < 1 || f.timeout <= 0:
@@ -97,6 +116,7 @@ func (f *compareFlags) applyTo(setup *compare.Setup) {
 		setup.AddSettings((&settingsFlag{arm}).String())
 	}
 	setup.Load, setup.Params, setup.Recommend = f.load, commaList(f.params), f.sweep != ""
+	setup.Warmup = f.warmup
 	setup.CPUs, setup.Rounds, setup.Timeout = f.cpus, f.rounds, f.timeout
 	setup.Serial, setup.CPUOnly = f.serial, f.cpuOnly
 	setup.EndOrphans = true
@@ -156,9 +176,9 @@ func (f *compareFlags) measure(ctx context.Context, w workspace, args []string) 
 		return nil, err
 	}
 	f.applyTo(&setup)
-	setup.Progress = w.progress.show
+	setup.Progress, setup.Warn = w.progress.show, w.progress.warn
 	if f.tune {
-		options.Dir, options.Envs = w.dir, f.envs
+		options.Dir, options.Envs, options.Container = w.dir, f.envs, f.container
 		return tune.Run(ctx, setup, options)
 	}
 	for _, env := range f.envs {

@@ -43,6 +43,12 @@ func (p *progress) showAt(now time.Time, doing string, left time.Duration) {
 	fmt.Fprint(p.out, line)
 }
 
+// warn leaves a line that stays.
+func (p *progress) warn(text string) {
+	p.clear()
+	fmt.Fprintln(p.out, "presize: warning:", report.Plain(text))
+}
+
 // end returns the earlier of the estimate and the deadline. It is the zero time with neither.
 func (p *progress) end(now time.Time) time.Time {
 	if p.expected.After(now) && (p.deadline.IsZero() || p.expected.Before(p.deadline)) {

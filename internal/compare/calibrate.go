@@ -17,6 +17,9 @@ type step struct {
 	name    string
 	args    []string
 	repeats int
+
+	// steadyPeaks has the memory that each arm will come to take, where a run ends too soon to show it.
+	steadyPeaks []float64
 }
 
 const (
@@ -37,6 +40,12 @@ func (r *run) calibrate(ctx context.Context) error {
 	once, err := r.warmReading(ctx, s)
 	if err != nil {
 		return err
+	}
+	if r.Load != "" && once[Wall] != 0 && r.runsForAFixedTime(ctx, s, once) {
+		r.countsRequests = true
+		if once, err = r.warmReading(ctx, s); err != nil {
+			return err
+		}
 	}
 	r.perRequest = once[Wall] == 0
 	s.repeats, err = repeatsFor(once)

@@ -22,6 +22,8 @@ type command struct {
 	argv, env []string
 	cpus      cpuSet
 
+	stderr *os.File // or nil, for that to go with the rest of the output
+
 	// sift, if set, picks what matters from all the output of a run that succeeds.
 	sift func(io.Reader) (string, error)
 }
@@ -47,7 +49,7 @@ func (c command) start() (*child, error) {
 		return nil, err
 	}
 	cmd := exec.Command(c.argv[0], c.argv[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, output, output
+	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, output, cmp.Or(c.stderr, output)
 	cmd.Env = append(cmd.Environ(), c.env...)
 	ch := &child{command: c, signal: process.Group(cmd), output: output, ended: make(chan struct{})}
 	if err := startOn(c.cpus, cmd); err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -20,6 +21,12 @@ type run struct {
 	steps       []step
 	perRequest  bool             // the load runs for a fixed time
 	orphans     *process.Orphans // or nil
+
+	countsRequests bool          // it does, and is not wrk
+	pause          time.Duration // for which to stop the server under load, to find that out
+
+	collections *int              // stock's, or nil if they are not counted
+	memoryIs    map[string]string // by arm
 }
 
 func newRun(setup Setup) (*run, error) {
@@ -27,7 +34,10 @@ func newRun(setup Setup) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Setup: setup, work: work, spare: spare}
+	if setup.Warmup != "" && cpuTimeOf(os.Getpid()) == 0 {
+		return nil, errors.New("-warmup works only on Linux")
+	}
+	r := &run{Setup: setup, work: work, spare: spare, memoryIs: map[string]string{}}
 	if setup.EndOrphans {
 		r.orphans = process.AdoptOrphans()
 	}
@@ -76,7 +86,10 @@ func Run(ctx context.Context, setup Setup) (*Result, error) {
 	case setup.Recommend:
 		result.recommend()
 	}
-	result.PerRequest = r.perRequest
+	result.PerRequest, result.Collections = r.perRequest, r.collections
+	for i := range result.Arms {
+		result.Arms[i].MemoryIs = r.memoryIs[result.Arms[i].Name]
+	}
 	result.conclude(setup.Names)
 	return result, err
 }
@@ -138,6 +151,9 @@ func (r *run) measure(ctx context.Context) (*measurement, error) {
 	if err := r.calibrate(ctx); err != nil {
 		return m, err
 	}
+	if err := r.traceGoals(ctx); err != nil {
+		return m, err
+	}
 	for range r.steps {
 		m.steps = append(m.steps, series{})
 	}
@@ -151,6 +167,9 @@ func (r *run) measure(ctx context.Context) (*measurement, error) {
 			}
 			m.add(p.method, steps)
 			r.roundTime = time.Since(began) / time.Duration(number)
+			if i == 0 && number == 1 {
+				r.warnOfDeadline(ctx)
+			}
 			if p.isOver(m.whole[p.method], r.Arms, r.roundTime) {
 				break
 			}

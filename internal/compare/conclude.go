@@ -29,18 +29,25 @@ func (r *Result) conclude(names *Names) {
 		}
 	}
 	r.judgeByControl()
+	r.Warnings = append(r.Warnings, r.goalWarnings()...)
 }
 
 func (r *Result) judgeByControl() {
 	r.Reliable = true
 	for _, c := range r.wholes() {
-		if control := c.Control().CPU; control != nil && control.Verdict != NoDifference {
-			r.Reliable = false
-			r.Warnings = append(r.Warnings, fmt.Sprintf(
-				"This run is unreliable: the control is stock's own binary, yet it took %.3f of its CPU time. "+
-					"Check that the work is fixed, and that the arms share no file or lock.", control.Ratio))
-			break
+		control := c.Control().CPU
+		if control == nil || control.Outcome == Same {
+			continue
 		}
+		r.Reliable = false
+		why := fmt.Sprintf("it took %.3f of its CPU time. Check that the work is fixed, and that the arms share "+
+			"no file or lock.", control.Ratio)
+		if control.Outcome == Inconclusive {
+			why = fmt.Sprintf("it could be anywhere from %.2f to %.2f of its CPU time. About %d rounds would settle it.",
+				control.Low, control.High, control.RoundsNeeded)
+		}
+		r.Warnings = append(r.Warnings, "This run is unreliable: the control is stock's own binary, yet "+why)
+		break
 	}
 	for q := range Quantities {
 		if warning := controlWarning(q, r.Control().Metric(q)); warning != "" {

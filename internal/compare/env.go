@@ -112,6 +112,28 @@ func isMemoryLimit(value string) bool {
 	return count.Lsh(count, unitShifts[match[2]]).IsInt64()
 }
 
+// GCPercent returns the GOGC among the variables, or Go's default. As in the runtime, a negative one is off.
+func (e Env) GCPercent() int64 {
+	value, _ := e.Lookup("GOGC")
+	if value == "off" {
+		return -1
+	}
+	if percent, err := strconv.ParseInt(value, 10, 32); err == nil {
+		return percent
+	}
+	return 100
+}
+
+func (e Env) memoryLimit() (bytes float64, isSet bool) {
+	value, _ := e.Lookup("GOMEMLIMIT")
+	match := byteCount.FindStringSubmatch(value)
+	if match == nil {
+		return 0, false
+	}
+	count, _ := strconv.ParseFloat(match[1], 64)
+	return count * float64(uint64(1)<<unitShifts[match[2]]), true
+}
+
 // Lookup returns the value of one variable.
 func (e Env) Lookup(name string) (value string, isSet bool) {
 	for _, variable := range e {

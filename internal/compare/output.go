@@ -55,8 +55,8 @@ func (r *reading) addReported(output string) {
 	}
 }
 
-// addLoad takes in what a load printed.
-func (r *reading) addLoad(output string) error {
+// addLoad takes in what a load printed. If it ran for a fixed time, only the cost of each request can be compared.
+func (r *reading) addLoad(output string, isForFixedTime bool) error {
 	if isWrk(output) {
 		return r.addWrk(output)
 	}
@@ -64,6 +64,14 @@ func (r *reading) addLoad(output string) error {
 	r[Allocations] = 0 // they are the load's, and not the server's
 	if r[Throughput] == 0 {
 		r[Throughput] = 1 / r[Wall]
+	}
+	if isForFixedTime {
+		found := parseBenchmarks(output)
+		if len(found) != 1 || found[0].iterations == 0 {
+			return errFixedTime
+		}
+		r[CPU] /= float64(found[0].iterations)
+		r[Wall] = 0
 	}
 	return nil
 }

@@ -30,7 +30,7 @@ func TestWhatALoadSays(t *testing.T) {
 		},
 	} {
 		got := reading{CPU: 1, Wall: 2}
-		if err := got.addLoad(output); err != nil {
+		if err := got.addLoad(output, false); err != nil {
 			t.Errorf("%q gives the error %v", output, err)
 		}
 		for q := range Quantities {
@@ -48,7 +48,7 @@ func TestALoadThatFailsIsAnError(t *testing.T) {
 		"no requests":     "  0 requests in 2.00s, 0.00B read\n",
 	} {
 		r := reading{CPU: 1, Wall: 2}
-		if err := r.addLoad(output); err == nil || !strings.Contains(err.Error(), want) {
+		if err := r.addLoad(output, false); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got the error %v, want %q", err, want)
 		}
 	}
@@ -59,7 +59,7 @@ func FuzzLoadOutput(f *testing.F) {
 	f.Add(wrkSummary)
 	f.Fuzz(func(t *testing.T, output string) {
 		r := reading{CPU: 1, Wall: 2}
-		if r.addLoad(output) != nil {
+		if r.addLoad(output, false) != nil {
 			return
 		}
 		if _, err := json.Marshal(r); err != nil {

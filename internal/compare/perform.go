@@ -37,20 +37,30 @@ func (r *run) perform(ctx context.Context, s step, arm Arm, ready *barrier) (mea
 	return mean, nil
 }
 
-// commands returns those for one run of an arm, with a port and the parameter filled in.
-func (r *run) commands(arm Arm, args []string) (program, load command, address string, err error) {
+// commands are those for one run of an arm, with a port and the parameter filled in.
+type commands struct {
+	program, warmup, load command
+	address               string
+}
+
+func (r *run) commandsFor(arm Arm, args []string) (commands, error) {
 	port, err := freePort()
-	address = net.JoinHostPort("127.0.0.1", port)
+	address := net.JoinHostPort("127.0.0.1", port)
 	fill := strings.NewReplacer("{port}", port, "{addr}", address, "{param}", r.param)
 	env := []string{"PORT=" + port, "ADDR=" + address, "PARAM=" + r.param}
 
-	program = command{name: arm.Name, dir: r.Dir, cpus: r.work, argv: []string{arm.Binary}}
+	program := command{name: arm.Name, dir: r.Dir, cpus: r.work, argv: []string{arm.Binary}}
 	program.env = slices.Concat([]string{"PRESIZE=" + arm.Settings, "GOMAXPROCS=" + strconv.Itoa(r.CPUs)}, env, arm.Env)
 	for _, arg := range slices.Concat(arm.Args, args) {
 		program.argv = append(program.argv, fill.Replace(arg))
 	}
-	load = command{name: "the load on " + arm.Name, cpus: r.spare, env: env, argv: process.Shell(fill.Replace(r.Load))}
-	return program, load, address, err
+	if arm.trace != nil {
+		program.stderr = arm.trace.file
+	}
+	load := command{name: "the load on " + arm.Name, cpus: r.spare, env: env, argv: process.Shell(fill.Replace(r.Load))}
+	warmup := load
+	warmup.name, warmup.argv = "the warm-up of "+arm.Name, process.Shell(fill.Replace(r.Warmup))
+	return commands{program, warmup, load, address}, err
 }
 
 func (r *run) limited(ctx context.Context, what string) (context.Context, context.CancelFunc) {
@@ -58,14 +68,14 @@ func (r *run) limited(ctx context.Context, what string) (context.Context, contex
 }
 
 func (r *run) runProgram(ctx context.Context, arm Arm, args []string) (reading, string, error) {
-	program, _, _, err := r.commands(arm, args)
+	c, err := r.commandsFor(arm, args)
 	if err != nil {
 		return reading{}, "", err
 	}
 	if r.Bench != "" {
-		program.sift = siftTestLog
+		c.program.sift = siftTestLog
 	}
-	return r.runToEnd(ctx, program)
+	return r.runToEnd(ctx, c.program)
 }
 
 func (r *run) runToEnd(ctx context.Context, c command) (reading, string, error) {

@@ -1,6 +1,11 @@
 package compare
 
-import "time"
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+)
 
 func (r *run) report(doing string, left time.Duration) {
 	if r.param != "" {
@@ -33,4 +38,37 @@ func longest(phases []phase, each time.Duration) (total time.Duration) {
 		total += time.Duration(p.mostRounds(each)) * each
 	}
 	return total
+}
+
+// warnOfDeadline runs after the first round. It says if even the fewest rounds would not end in time.
+func (r *run) warnOfDeadline(ctx context.Context) {
+	deadline, hasDeadline := ctx.Deadline()
+	if !hasDeadline || r.Warn == nil {
+		return
+	}
+	left := time.Until(deadline)
+	needed := r.leastTime(len(r.phases()))
+	if needed <= left {
+		return
+	}
+	text := fmt.Sprintf("this can't finish in time: the fewest rounds take about %v more, and %v are left. "+
+		"Add %v to -within", needed.Round(time.Second), left.Round(time.Second),
+		(needed-left).Truncate(time.Second)+time.Second)
+	if r.leastTime(1) <= left {
+		text += ", give -cpuonly"
+	}
+	r.Warn(fmt.Sprintf("%s, or cut the work to %.0f%%", text, math.Floor(100*max(left, 0).Seconds()/needed.Seconds())))
+	r.Warn = nil
+}
+
+// leastTime returns how long the run and its sequel must go on after the first round, with some phases each.
+func (r *run) leastTime(phases int) time.Duration {
+	rounds := max(r.Rounds, FewestRounds) * phases
+	least := time.Duration(rounds*(1+r.paramsLeft)-1) * r.roundTime
+	if r.Sequel != nil {
+		// It has at least the first three arms.
+		sequelRounds := max(r.Sequel.Rounds, FewestRounds) * len(r.Sequel.phases())
+		least += time.Duration(sequelRounds*(presizeArm+1)) * r.roundTime / time.Duration(len(r.Arms))
+	}
+	return least
 }

@@ -58,6 +58,10 @@ type Result struct {
 	// PerRequest says that CPU time is that of one request, and not of a whole run.
 	PerRequest bool `json:"per_request,omitempty"`
 
+	// Collections are those that stock Go made at its heap's full size. They are counted only
+	// where an arm has a GOGC or a GOMEMLIMIT.
+	Collections *int `json:"collections,omitempty"`
+
 	// Comparison is of all the work. Benchmarks has each alone, if there are
 	// several, and Sweep has each value of the load parameter.
 	Comparison
@@ -111,6 +115,9 @@ type ArmResult struct {
 	Latency      *Metric `json:"latency,omitempty"`       // seconds, on average
 	TailLatency  *Metric `json:"latency_p99,omitempty"`   // seconds
 
+	// MemoryIs says why the memory is not just what a long run would measure.
+	MemoryIs string `json:"memory_is,omitempty"`
+
 	// LikeForLike has this arm's ratios to stock with the same Env, and that arm's name.
 	LikeForLike *ArmResult `json:"like_for_like,omitempty"`
 
@@ -119,6 +126,12 @@ type ArmResult struct {
 
 	binary string // since tuning has two builds by presize
 }
+
+// The values of MemoryIs.
+const (
+	Projected = "projected" // from the heap's goal, which the run did not reach
+	Unbounded = "unbounded" // the heap has no goal
+)
 
 // A Metric is a ratio to stock, with its confidence interval.
 type Metric struct {

@@ -8,7 +8,10 @@ import (
 )
 
 // A reading is one arm's run of one step. Zero is for what was not measured.
-type reading [Quantities]float64
+type reading [Quantities + 1]float64
+
+// underLoad is where a reading has a server's CPU time while its load ran. That is in no result.
+const underLoad = Quantities
 
 // A round has a reading for each arm.
 type round []reading
@@ -30,6 +33,7 @@ func (r *run) round(ctx context.Context, number int, method string) ([]round, er
 		if err != nil {
 			return nil, err
 		}
+		r.raiseToGoals(s, readings)
 		rounds = append(rounds, readings)
 	}
 	return rounds, nil

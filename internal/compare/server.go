@@ -10,29 +10,34 @@ import (
 
 // runServer counts the server's CPU time and memory, and the load's wall time.
 func (r *run) runServer(ctx context.Context, arm Arm, args []string, ready *barrier) (reading, error) {
-	program, load, address, err := r.commands(arm, args)
+	c, err := r.commandsFor(arm, args)
 	var server *child
 	if err == nil {
-		server, err = program.start()
+		server, err = c.program.start()
 	}
 	if err != nil {
 		ready.pass()
 		return reading{}, err
 	}
-	err = r.awaitReady(ctx, server, address)
+	err = r.awaitReady(ctx, server, c.address)
+	var loadErr error
+	if err == nil && r.Warmup != "" {
+		_, _, loadErr = r.runToEnd(ctx, c.warmup)
+		arm.trace.noteWarm()
+	}
 	ready.pass()
 
 	var loaded reading
-	var steady float64
 	var output string
-	var loadErr error
-	if err == nil {
-		steadyMemory := watchSteadyMemory(server.pid)
-		loaded, output, loadErr = r.runToEnd(ctx, load)
-		steady = steadyMemory()
-		if server.hasEnded() {
-			err = fmt.Errorf("ended under load: %w", server.status())
-		}
+	cpuBefore := cpuTimeOf(server.pid)
+	if err == nil && loadErr == nil {
+		steadyMemory, resume := watchSteadyMemory(server.pid), r.pauseDuring(server)
+		loaded, output, loadErr = r.runToEnd(ctx, c.load)
+		resume()
+		loaded[SteadyMemory], loaded[underLoad] = steadyMemory(), cpuTimeOf(server.pid)-cpuBefore
+	}
+	if err == nil && server.hasEnded() {
+		err = fmt.Errorf("ended under load: %w", server.status())
 	}
 	if err == nil && loadErr == nil {
 		server.stopGently()
@@ -41,9 +46,12 @@ func (r *run) runServer(ctx context.Context, arm Arm, args []string, ready *barr
 	if err != nil || loadErr != nil {
 		return reading{}, cmp.Or(err, loadErr)
 	}
-	served[Wall], served[SteadyMemory] = loaded[Wall], steady
-	if err := served.addLoad(output); err != nil {
-		return reading{}, load.failure(err, output)
+	served[Wall], served[SteadyMemory], served[underLoad] = loaded[Wall], loaded[SteadyMemory], loaded[underLoad]
+	if r.Warmup != "" {
+		served[CPU] = served[underLoad]
+	}
+	if err := served.addLoad(output, r.countsRequests); err != nil {
+		return reading{}, c.load.failure(err, output)
 	}
 	return served, nil
 }

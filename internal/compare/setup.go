@@ -9,6 +9,8 @@ type Arm struct {
 	Settings string   // for PRESIZE
 	Env      Env      // on top of this process's
 	Args     []string // before the setup's
+
+	trace *heapTrace // or nil
 }
 
 // A Setup says what to run. Its first arms are Stock, Control and Presize.
@@ -23,6 +25,11 @@ type Setup struct {
 
 	Bench, BenchTime string // for a test binary
 	Load             string // for a server: a shell command that does fixed work
+	Warmup           string // for a server: one that runs first, and is not counted
+
+	// AllSteady gives every arm the memory that its heap's goal will let it reach, and not only
+	// those that have a GOGC or a GOMEMLIMIT of their own.
+	AllSteady bool
 
 	Params    []string // to run with each in turn
 	Recommend bool
@@ -42,6 +49,9 @@ type Setup struct {
 
 	// Progress, if set, is told what is being done and about how long is left, or zero if that is unknown.
 	Progress func(doing string, left time.Duration)
+
+	// Warn, if set, is told of something that should not wait for the result.
+	Warn func(text string)
 
 	// Sequel, if set, is what the caller may run next, on the same work. It counts in the time left.
 	Sequel *Setup

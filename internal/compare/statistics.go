@@ -74,9 +74,9 @@ func precise(rounds []round, q Quantity) bool {
 	return true
 }
 
-// conclusive reports whether every arm under test has an outcome that rounds may stop at.
+// conclusive reports whether the control, and every arm under test, has an outcome that rounds may stop at.
 func conclusive(rounds []round, arms []Arm, q Quantity) bool {
-	for arm := presizeArm; arm < len(arms); arm++ {
+	for arm := controlArm; arm < len(arms); arm++ {
 		ratios, _ := ratiosOf(rounds, arm, q)
 		if len(ratios) < FewestRounds {
 			continue // it can't be measured yet, or at all
@@ -88,7 +88,7 @@ func conclusive(rounds []round, arms []Arm, q Quantity) bool {
 		case Same:
 			// The outcome is looked at after every round. A wide interval could wander
 			// inside the bounds for one of them, and so hide a gain of 4 or 5%.
-			if max(s.below, s.above) > layoutAllowance {
+			if arm != controlArm && max(s.below, s.above) > layoutAllowance {
 				return false
 			}
 		}

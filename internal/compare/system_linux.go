@@ -117,3 +117,20 @@ func statusBytes(pid, label string) float64 {
 	_, _ = fmt.Sscan(rest, &kibibytes) // a process that has ended has no such line
 	return kibibytes * 1024
 }
+
+// cpuTimeOf returns the seconds that a running process has used.
+func cpuTimeOf(pid int) float64 {
+	// This is how clock_getcpuclockid names the scheduler's own count.
+	const schedulerClock = 2
+	var used unix.Timespec
+	_ = unix.ClockGettime(int32(^pid<<3|schedulerClock), &used) // one that has ended has no clock
+	return time.Duration(used.Nano()).Seconds()
+}
+
+func setPaused(c *child, isPaused bool) {
+	if isPaused {
+		c.signal(syscall.SIGSTOP)
+	} else {
+		c.signal(syscall.SIGCONT)
+	}
+}

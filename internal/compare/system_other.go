@@ -18,3 +18,7 @@ func watchMemory(int) func(*os.ProcessState) float64 {
 }
 
 func residentMemory(int) float64 { return 0 }
+
+func cpuTimeOf(int) float64 { return 0 }
+
+func setPaused(*child, bool) {}

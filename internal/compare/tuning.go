@@ -4,7 +4,7 @@ package compare
 type Tuning struct {
 	Tried []string `json:"tried,omitempty"`
 
-	// Untried says what the binary kept tuning from trying, if anything.
+	// Untried says what tuning had to leave out, if anything, and why.
 	Untried string `json:"untried,omitempty"`
 
 	// These are the first choice's. With no choices, Advice says why.
@@ -17,7 +17,7 @@ type Tuning struct {
 
 // A Choice is what to use, if so much memory can be spared.
 type Choice struct {
-	Memory string `json:"memory"` // StocksMemory or MoreMemory
+	Memory string `json:"memory"` // StocksMemory, MoreMemory or GivenMemory
 	Advice string `json:"advice"`
 
 	// The rest is empty if there is nothing to advise.
@@ -42,6 +42,7 @@ func (c Choice) Lines() (lines []string) {
 const (
 	StocksMemory = "stock"
 	MoreMemory   = "more"
+	GivenMemory  = "given"
 )
 
 // A Point is what one arm that was tried costs, as ratios to stock.

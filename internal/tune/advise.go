@@ -1,6 +1,7 @@
 package tune
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,11 +28,16 @@ func advise(r *compare.Result, finalists []option, user Options) *compare.Tuning
 		return &compare.Tuning{Advice: "No setting can be advised, since the run is unreliable."}
 	}
 	a := adviser{trial{Comparison: r.Comparison, options: finalists}, user, r.Inherited}
-	lean, roomy := a.choices()
-	if cpu := a.arm(lean.best).CPU; !lean.best.isStock && !lean.best.isPlain() && cpu.Outcome == compare.Lower {
-		r.Conclusion = fmt.Sprintf("With %s, presize uses %.0f%% less CPU time than stock Go.",
-			changes(lean.best), 100-100*cpu.Ratio)
+	if user.isServer {
+		a.options = keep(a.options, func(o option) bool { return o.mark == "" || a.keepsLatency(o) })
 	}
+	if user.Container != 0 {
+		best, only := a.forContainer(user.Container)
+		only.Memory, r.Conclusion = compare.GivenMemory, cmp.Or(a.headline(best), r.Conclusion)
+		return &compare.Tuning{Advice: only.Advice, Command: only.Command, Choices: []compare.Choice{only}}
+	}
+	lean, roomy := a.choices()
+	r.Conclusion = cmp.Or(a.headline(lean.best), r.Conclusion)
 
 	first := a.explain(lean, "At stock's memory")
 	second := compare.Choice{Advice: "With more memory, nothing was shown to save more CPU time."}
@@ -40,6 +46,22 @@ func advise(r *compare.Result, finalists []option, user Options) *compare.Tuning
 	}
 	first.Memory, second.Memory = compare.StocksMemory, compare.MoreMemory
 	return &compare.Tuning{Advice: first.Advice, Command: first.Command, Choices: []compare.Choice{first, second}}
+}
+
+// headline returns "" unless an option is presize with some change, and gains. What its variables give
+// stock Go too is not presize's doing.
+func (a adviser) headline(o option) string {
+	cpu := a.arm(o).CPU
+	if o.isStock || o.isPlain() || cpu.Outcome != compare.Lower {
+		return ""
+	}
+	if len(o.env) == 0 {
+		return fmt.Sprintf("With %s, presize uses %.0f%% less CPU time than stock Go.", changes(o), 100-100*cpu.Ratio)
+	}
+	alike := option{isStock: true, env: o.env}
+	return fmt.Sprintf("%v alone takes stock Go to %.2f of its CPU time. With the same, %s takes %.2f of that, "+
+		"and so %.2f in all.", o.env, a.arm(alike).CPU.Ratio, strings.TrimSpace("presize "+o.settings()),
+		a.ratio(o, alike, compare.CPU).Ratio, cpu.Ratio)
 }
 
 func (a adviser) explain(c choice, opening string) compare.Choice {
@@ -56,10 +78,14 @@ func (a adviser) explain(c choice, opening string) compare.Choice {
 	if len(env) > 0 {
 		sentences = append(sentences, "Set the variables where the program runs.")
 	}
+	bestStock := c.bestStock.name()
+	if c.stockIsTooLarge {
+		bestStock = ""
+	}
 	return compare.Choice{
 		Advice:    strings.Join(sentences, " "),
 		Arm:       c.best.name(),
-		BestStock: c.bestStock.name(),
+		BestStock: bestStock,
 		Command:   a.command(c.best),
 		Env:       env,
 	}
@@ -83,6 +109,8 @@ func (a adviser) whatToUse(o option) string {
 // otherBuild says how the build that was not chosen does in the same memory.
 func (a adviser) otherBuild(c choice) string {
 	switch {
+	case c.stockIsTooLarge:
+		return "Stock Go did not fit."
 	case c.inDoubt:
 		return "Whether presize would add to that is inconclusive."
 	case c.best.isStock:

@@ -3,7 +3,6 @@ package tune
 import (
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/presize-dev/presize/internal/compare"
 	"github.com/presize-dev/presize/internal/growth"
@@ -16,12 +15,16 @@ const (
 
 	// largerStacks lifts both limits of sizing at once, since a report doesn't say which of them was met.
 	largerStacks = "maxstack=2m,budget=256m"
+
+	// The garbage that counts as live in a smaller heap is not worth the latency that mark may cost.
+	largeHeap = 32 << 20
 )
 
 // candidates are what a screening tries.
 type candidates struct {
 	envs   []compare.Env // each on both builds
 	heaps  []string
+	marks  []string // each alone, and the last with the first few envs too
 	growth []group
 }
 
@@ -39,10 +42,17 @@ func candidatesFor(r *growth.Report, inherited compare.Env, asked []compare.Env)
 		live = r.Collector.LiveHeap
 	}
 	c := candidates{growth: growthSettings(r)}
-	if percent := gcPercent(inherited); percent >= 0 {
+	if percent := inherited.GCPercent(); percent >= 0 {
 		c.envs = higherPercents(percent, live)
 		if r == nil || r.Collector != nil && r.Collector.Share >= leastGain {
 			c.heaps = heapSizes(live)
+			if live >= largeHeap {
+				c.marks = []string{"mark=50", "mark=75"}
+			}
+		}
+		if len(c.marks) > 0 && percent == 100 {
+			// mark=75 takes about a fifth off the peak, which this gives back.
+			c.envs = append([]compare.Env{{"GOGC=150"}}, c.envs...)
 		}
 	}
 	for _, env := range asked {
@@ -60,23 +70,21 @@ func (c candidates) usableWith(user Options) candidates {
 		changed, _ := settings.Parse(base, list)
 		return changed != base && (user.Extras != "" || settings.NamedIn(list) == 0)
 	}
-	usable := candidates{envs: c.envs, heaps: keep(c.heaps, isUsable)}
+	usable := candidates{envs: c.envs, heaps: keep(c.heaps, isUsable), marks: keep(c.marks, isUsable)}
 	for _, g := range c.growth {
 		usable.growth = append(usable.growth, keep(g, isUsable))
 	}
 	return usable
 }
 
-// gcPercent returns the GOGC that the user runs with. As in the runtime, a negative one is off.
-func gcPercent(inherited compare.Env) int64 {
-	value, _ := inherited.Lookup("GOGC")
-	if value == "off" {
-		return -1
+// limitsFor returns the memory limits to try in a container of a size. Go's limit leaves out the binary's own
+// pages, and is soft, so each leaves a part of the container over.
+func limitsFor(container int64) (envs []compare.Env) {
+	for _, percent := range []int64{90, 75} {
+		limit := fmt.Sprintf("GOMEMLIMIT=%dMiB", max(container*percent/100>>20, 1))
+		envs = append(envs, compare.Env{limit}, compare.Env{"GOGC=off", limit})
 	}
-	if percent, err := strconv.ParseInt(value, 10, 32); err == nil {
-		return percent
-	}
-	return 100
+	return envs
 }
 
 // higherPercents returns the values of GOGC to try above the current one.
@@ -146,7 +154,7 @@ func (c candidates) names() (names []string) {
 	for _, env := range c.envs {
 		names = append(names, env.String())
 	}
-	return slices.Concat(names, c.heaps, slices.Concat(c.growth...))
+	return slices.Concat(names, c.heaps, c.marks, slices.Concat(c.growth...))
 }
 
 // options returns the two plain options, and then those of the candidates.
@@ -157,6 +165,14 @@ func (c candidates) options() []option {
 	}
 	for _, heap := range c.heaps {
 		options = append(options, option{heap: heap})
+	}
+	for i, mark := range c.marks {
+		options = append(options, option{mark: mark})
+		if i == len(c.marks)-1 {
+			for _, env := range c.envs[:min(len(c.envs), 2)] {
+				options = append(options, option{mark: mark, env: env})
+			}
+		}
 	}
 	for _, list := range slices.Concat(c.growth...) {
 		options = append(options, option{growth: list})

@@ -53,20 +53,21 @@ func TestOnlyWhatCanChangeTheProgramIsTried(t *testing.T) {
 }
 
 func TestGOGCStartsFromTheUsersOwn(t *testing.T) {
+	const marks = "; mark=50; mark=75"
 	for _, c := range []struct {
 		inherited compare.Env
 		live      int64
 		asked     []compare.Env
 		want      string
 	}{
-		{nil, 100 << 20, nil, "GOGC=200; GOGC=400; GOGC=800"},
-		{nil, 200 << 20, nil, "GOGC=200; GOGC=400"},
-		{nil, 4 << 30, nil, "GOGC=200"},
-		{compare.Env{"GOGC=0"}, 100 << 20, nil, "GOGC=100; GOGC=200; GOGC=400"},
-		{compare.Env{"GOGC=400"}, 32 << 20, nil, "GOGC=800; GOGC=1600; GOGC=3200; heap=64m"},
-		{compare.Env{"GOGC=1000000"}, 100 << 20, nil, ""},
+		{nil, 100 << 20, nil, "GOGC=150; GOGC=200; GOGC=400; GOGC=800" + marks},
+		{nil, 200 << 20, nil, "GOGC=150; GOGC=200; GOGC=400" + marks},
+		{nil, 4 << 30, nil, "GOGC=150; GOGC=200" + marks},
+		{compare.Env{"GOGC=0"}, 100 << 20, nil, "GOGC=100; GOGC=200; GOGC=400" + marks},
+		{compare.Env{"GOGC=400"}, 32 << 20, nil, "GOGC=800; GOGC=1600; GOGC=3200; heap=64m" + marks},
+		{compare.Env{"GOGC=1000000"}, 100 << 20, nil, "mark=50; mark=75"},
 		{compare.Env{"GOGC=off", "GOMEMLIMIT=1GiB"}, 1 << 20, nil, ""},
-		{nil, 4 << 30, []compare.Env{{"GOGC=200"}, {"GOGC=off", "A=b"}}, "GOGC=200; GOGC=off A=b"},
+		{nil, 4 << 30, []compare.Env{{"GOGC=200"}, {"GOGC=off", "A=b"}}, "GOGC=150; GOGC=200; GOGC=off A=b" + marks},
 	} {
 		tried := candidatesFor(&growth.Report{Collector: collecting(c.live)}, c.inherited, c.asked)
 		if got := strings.Join(tried.names(), "; "); got != c.want {

@@ -8,7 +8,7 @@ import (
 )
 
 // This file is the policy. The simpler of two options stands until the other is shown to
-// be better: stock before presize, no variables before GOGC, and GOGC before heap.
+// be better: stock before presize, no variables before GOGC, and GOGC before mark or heap.
 
 // A choice is the best of a trial's options.
 type choice struct {
@@ -17,6 +17,8 @@ type choice struct {
 
 	// inDoubt says that the best is stock's only because presize's result is inconclusive.
 	inDoubt bool
+
+	stockIsTooLarge bool // for the container, so there is no bestStock
 }
 
 // atStocksMemory returns the trial without the options that take more memory than stock.
@@ -62,23 +64,23 @@ func (t trial) bestStockBeside(sized option) option {
 
 // bestPresize reports false if the trial has no option of presize's to start from.
 func (t trial) bestPresize() (best option, ok bool) {
-	withoutSettings := keep(t.options, func(o option) bool { return !o.isStock && o.settings() == "" })
-	if len(withoutSettings) == 0 {
+	byGoal := keep(t.options, func(o option) bool { return !o.isStock && o.heap == "" && o.growth == "" })
+	if len(byGoal) == 0 {
 		return option{}, false
 	}
-	best = t.bestEnv(withoutSettings)
+	best = t.bestEnv(byGoal)
 	if heaps := keep(t.options, func(o option) bool { return t.heapOutdoes(o, best) }); len(heaps) > 0 {
 		best = t.preferred(heaps)
 	}
 	for _, o := range t.options {
-		if o.growth != "" && o.heap == best.heap && o.env.Equal(best.env) && t.faster(o, best) {
+		if o.growth != "" && o.collectsAs(best) && t.faster(o, best) {
 			return o, true
 		}
 	}
 	return best, true
 }
 
-// bestEnv chooses among options that differ only in their variables. A plain one comes first, if at all.
+// bestEnv chooses among options that differ only in their variables and in mark. A plain one comes first, if at all.
 func (t trial) bestEnv(options []option) option {
 	first := options[0]
 	if !first.isPlain() {

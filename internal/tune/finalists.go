@@ -9,26 +9,28 @@ import (
 // finalists returns the options of a screening that deserve fresh rounds. Variables go on with
 // both builds, so that presize is weighed against stock with the same. Those that the user
 // asked for always go on.
-func finalists(screened compare.Comparison, c candidates, asked []compare.Env) []option {
-	all := trial{Comparison: screened, options: c.options(), byMedians: true}
+func finalists(screened *compare.Result, c candidates, user Options) []option {
+	all := trial{Comparison: screened.Comparison, options: c.options(), byMedians: true}
+	all.options = keep(all.options, func(o option) bool {
+		isUnpriced := screened.HasTooFewCollections() && (o.spacesCollections() || o.mark != "")
+		return o.isPlain() || !isUnpriced && all.arm(o).MemoryIs != compare.Unbounded
+	})
 	collectors := all
 	collectors.options = keep(all.options, func(o option) bool { return o.growth == "" })
 
-	var leaders []option
-	for _, t := range []trial{collectors.atStocksMemory(), collectors} {
-		leaders = append(leaders, t.bestStock())
-		if sized, ok := t.bestPresize(); ok {
-			leaders = append(leaders, sized, t.bestStockBeside(sized))
-		}
-	}
+	// mark may yet be ruled out by its latency, so the best without it go on too.
+	withoutMark := collectors
+	withoutMark.options = keep(collectors.options, func(o option) bool { return o.mark == "" })
+	leaders := slices.Concat(collectors.leaders(user.Container), withoutMark.leaders(user.Container))
+
 	// A heap setting must outdo every GOGC in the fresh rounds too.
 	heapLeads := slices.ContainsFunc(leaders, func(o option) bool { return o.heap != "" })
 	options := keep(collectors.options, func(o option) bool {
-		leads := slices.ContainsFunc(leaders, func(l option) bool { return l.heap == o.heap && l.env.Equal(o.env) })
-		if o.heap != "" {
-			return leads
+		if o.settings() != "" {
+			return slices.ContainsFunc(leaders, o.collectsAs)
 		}
-		return leads || heapLeads || o.isPlain() || slices.ContainsFunc(asked, o.env.Equal)
+		leads := slices.ContainsFunc(leaders, func(l option) bool { return l.env.Equal(o.env) })
+		return leads || heapLeads || o.isPlain() || slices.ContainsFunc(user.Envs, o.env.Equal)
 	})
 
 	if growth := all.bestGrowth(c.growth); growth != "" {
@@ -38,6 +40,20 @@ func finalists(screened compare.Comparison, c candidates, asked []compare.Env) [
 		}
 	}
 	return options
+}
+
+// leaders returns the options that advice may name, for a container of a size or else for both choices.
+func (t trial) leaders(container int64) (leaders []option) {
+	if container != 0 {
+		return t.leadersIn(container)
+	}
+	for _, within := range []trial{t.atStocksMemory(), t} {
+		leaders = append(leaders, within.bestStock())
+		if sized, ok := within.bestPresize(); ok {
+			leaders = append(leaders, sized, within.bestStockBeside(sized))
+		}
+	}
+	return leaders
 }
 
 // bestGrowth joins the preferred setting of each group. It returns "" if none gains.

@@ -34,6 +34,9 @@ type machine struct {
 	noise     float64
 	peak      float64 // stock's, in bytes, or zero if memory can't be measured
 	inherited compare.Env
+
+	collections *int
+	latency     map[string]float64 // by an arm's settings
 }
 
 func newMachine(c costs) machine {
@@ -60,17 +63,18 @@ func (m machine) samples(value float64) *compare.Metric {
 }
 
 func (m machine) run(_ context.Context, setup compare.Setup) (*compare.Result, error) {
-	r := &compare.Result{Reliable: true, Inherited: m.inherited}
+	r := &compare.Result{Reliable: true, Inherited: m.inherited, Collections: m.collections}
 	for _, arm := range setup.Arms {
 		c := m.costs.of(arm)
 		r.Arms = append(r.Arms, compare.ArmResult{
 			Name: arm.Name, Build: arm.Binary, Env: arm.Env,
-			CPU: m.samples(c.cpu), Memory: m.samples(c.memory * m.peak),
+			CPU: m.samples(c.cpu), Memory: m.samples(c.memory * m.peak), Latency: m.samples(m.latency[arm.Settings]),
 		})
 	}
 	for i := range r.Arms {
 		arm := &r.Arms[i]
 		arm.CPU, arm.Memory = arm.Against(r.Stock(), compare.CPU), arm.Against(r.Stock(), compare.Memory)
+		arm.Latency = arm.Against(r.Stock(), compare.Latency)
 	}
 	return r, nil
 }

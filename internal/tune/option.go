@@ -14,6 +14,7 @@ type option struct {
 	isStock bool
 	env     compare.Env
 	heap    string // a setting, which does GOGC's job
+	mark    string // a setting, which saves memory for a higher GOGC to spend
 	growth  string // settings for stacks, maps and slices, which go with any GOGC or heap
 }
 
@@ -23,7 +24,7 @@ var (
 	plainPresize = option{}
 )
 
-func (o option) settings() string { return join(o.heap, o.growth) }
+func (o option) settings() string { return join(o.heap, o.mark, o.growth) }
 
 // name returns that of the option's arm.
 func (o option) name() string {
@@ -34,6 +35,17 @@ func (o option) name() string {
 }
 
 func (o option) isPlain() bool { return len(o.env) == 0 && o.settings() == "" }
+
+// collectsAs reports whether two options tell the collector the same.
+func (o option) collectsAs(other option) bool {
+	return o.heap == other.heap && o.mark == other.mark && o.env.Equal(other.env)
+}
+
+// spacesCollections reports whether an option's gain comes of making fewer.
+func (o option) spacesCollections() bool {
+	_, hasPercent := o.env.Lookup("GOGC")
+	return hasPercent || o.heap != ""
+}
 
 // arm returns the option's arm, on top of a setup's own settings. extras is the binary
 // for settings that need an optional feature.

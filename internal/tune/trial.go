@@ -1,6 +1,10 @@
 package tune
 
-import "github.com/presize-dev/presize/internal/compare"
+import (
+	"slices"
+
+	"github.com/presize-dev/presize/internal/compare"
+)
 
 const (
 	// An option must save this much CPU time to be worth having. So a cost with a
@@ -77,3 +81,12 @@ func (t trial) dominates(a, b option) bool {
 
 // beats reports whether a is the better of two options that both have the memory that they need.
 func (t trial) beats(a, b option) bool { return t.faster(a, b) || t.dominates(a, b) }
+
+// keepsLatency reports whether an option's was measured, and was not shown to be worse than stock's.
+func (t trial) keepsLatency(o option) bool {
+	latencies := keep([]*compare.Metric{t.arm(o).Latency, t.arm(o).TailLatency}, func(m *compare.Metric) bool {
+		return m != nil
+	})
+	isHigher := func(m *compare.Metric) bool { return m.Outcome == compare.Higher }
+	return len(latencies) > 0 && !slices.ContainsFunc(latencies, isHigher)
+}

@@ -4,7 +4,7 @@
 //     GOGC, those are the candidates.
 //  2. A screening compares them all. Those that lead are the finalists.
 //  3. A confirmation compares the finalists again, and makes two choices: one at stock's
-//     memory, and one with more. Either may be stock Go.
+//     memory, and one with more. For a container of a given size it makes one. Any may be stock Go.
 //
 // Each option runs in the variant of the patch that its advice would build. So the survey and the
 // settings that need an optional feature have a second binary, and are left out where there is none.
@@ -15,6 +15,7 @@ package tune
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"slices"
@@ -37,9 +38,17 @@ type Options struct {
 
 	// Extras is the program with settings.Extras built in, or empty if that can't be had.
 	Extras string
+
+	// Container is the most memory that the program may take, or 0 for the two usual choices.
+	Container int64
+
+	isServer bool
 }
 
-const withoutExtras = "The binary has only the default features, so no run was recorded, and heap, maps and " +
+const tooFewCollections = "The run has too few collections to price them, so no GOGC, heap or mark is advised. " +
+	"Give it more work."
+
+const withoutExtras = "The binary has only the default features, so no run was recorded, and heap, mark, maps and " +
 	"slices were not tried. To try them, rebuild it with record=0 in its -set."
 
 // A screening needs only medians, and a mistake in it can't become advice.
@@ -54,10 +63,17 @@ func Run(ctx context.Context, setup compare.Setup, user Options) (*compare.Resul
 	if err != nil {
 		return nil, err
 	}
-	tried := candidatesFor(report, compare.InheritedEnv(), user.Envs).usableWith(user)
+	asked := user.Envs
+	if user.Container != 0 {
+		asked = slices.Concat(limitsFor(user.Container), asked)
+	}
+	tried := candidatesFor(report, compare.InheritedEnv(), asked).usableWith(user)
+	if setup.Load != "" && setup.CPUOnly {
+		tried.marks = nil // its latency would not be measured
+	}
 	result, err := search(ctx, setup, tried, user, compare.Run)
 	if result != nil && user.Extras == "" {
-		result.Tuning.Untried = withoutExtras
+		result.Tuning.Untried = strings.TrimSpace(result.Tuning.Untried + " " + withoutExtras)
 	}
 	return result, err
 }
@@ -70,6 +86,7 @@ func search(
 	ctx context.Context, setup compare.Setup, tried candidates, user Options, run runner,
 ) (*compare.Result, error) {
 	options := tried.options()
+	user.isServer, setup.AllSteady = setup.Load != "", user.Container != 0
 	screening := user.stage(setup, "screening", options)
 	screening.CPUOnly = true
 	screening.Rounds = max(setup.Rounds, screeningRounds)
@@ -89,13 +106,19 @@ func search(
 		return screened, err
 	}
 
-	options = finalists(screened.Comparison, tried, user.Envs)
+	if user.Container != 0 && screened.Stock().Memory == nil {
+		return screened, errors.New("-memory works only on Linux, where memory is measured")
+	}
+	options = finalists(screened, tried, user)
 	confirmed, err := run(ctx, user.stage(setup, "confirmation", options))
 	if confirmed == nil || !confirmed.Rated() {
 		screened.Partial = compare.PartialFor(ctx, err)
 		return screened, err
 	}
 	confirmed.Tuning = advise(confirmed, options, user)
+	if screened.HasTooFewCollections() {
+		confirmed.Collections, confirmed.Tuning.Untried = screened.Collections, tooFewCollections
+	}
 	confirmed.Tuning.Tried = tried.names()
 	confirmed.Tuning.Points = refreshed(points, trial{Comparison: confirmed.Comparison, options: options}.points())
 	return confirmed, err

@@ -1,0 +1,59 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+)
+
+const mib = 1 << 20
+
+// traceOf returns that of a program whose collections found some MiB live. A negative one was forced.
+func traceOf(peak float64, lives ...int) *heapTrace {
+	var text strings.Builder
+	for i, live := range lives {
+		fmt.Fprintf(&text, "a log line\ngc %d @0.1s 3%%: 0.1+2+0.1 ms clock, 0.1+0/1/0+0.1 ms cpu, 9->9->%d MB, "+
+			"9 MB goal, 0 MB stacks, 0 MB globals, 1 P%s\n", i, max(live, -live), map[bool]string{true: " (forced)"}[live < 0])
+	}
+	return &heapTrace{collections: readCollections(strings.NewReader(text.String()), true), peak: peak * mib}
+}
+
+func TestOnlyCollectionsAtFullSizeCount(t *testing.T) {
+	for want, trace := range map[int]*heapTrace{
+		0: traceOf(0, -150, -150), 1: traceOf(0, 4, 9, 18, 37, 70, 150), 3: traceOf(0, 9, 150, 140, 150),
+		4: traceOf(0, 0, 0, 1, 0),
+	} {
+		if got := trace.countAt(trace.fullSize()); got != want {
+			t.Errorf("%d of %v count, want %d", got, trace.collections, want)
+		}
+	}
+}
+
+func TestMemoryIsWhatTheGoalWillLetItReach(t *testing.T) {
+	stock, short := traceOf(210, 50, 100, 100, 100), traceOf(150, 30)
+	for _, c := range []struct {
+		env  Env
+		arm  *heapTrace
+		want float64
+	}{
+		{Env{"GOGC=800"}, short, 910},
+		{Env{"GOGC=800", "GOMEMLIMIT=500MiB"}, short, 510},
+		{Env{"GOGC=off"}, short, math.Inf(1)},
+		{Env{"GOGC=800"}, traceOf(900, 100, 100, 100), 0},
+	} {
+		if got := steadyPeak(stock, c.arm, nil, c.env) / mib; got != c.want {
+			t.Errorf("with %v the peak is %v MiB, want %v", c.env, got, c.want)
+		}
+	}
+}
+
+func FuzzReadCollections(f *testing.F) {
+	f.Add("gc 1 @0s 0%: 4->5->2 MB, 4 MB goal, 1 MB stacks, 0 MB globals, 2 P (forced)\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		trace := &heapTrace{collections: readCollections(strings.NewReader(text), true)}
+		if peak := steadyPeak(trace, new(heapTrace), nil, Env{"GOGC=400"}); peak < 4*leastGoal {
+			t.Errorf("the peak is %v", peak)
+		}
+	})
+}
