@@ -66,11 +66,12 @@ func hookCommand(set string) ([]string, error) {
 		return nil, fmt.Errorf("finding presize's own executable: %w", err)
 	}
 	if runtime.GOOS == "windows" {
-		// A failure here is ignored, since only packages of very many files need the alias.
-		if cache, err := os.UserCacheDir(); err == nil {
-			if alias, err := toolexec.Alias(self, cache); err == nil {
-				self = alias
-			}
+		cache, err := os.UserCacheDir()
+		if err == nil {
+			self, err = toolexec.Alias(self, cache)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("copying presize to the name that go gives long command lines to: %w", err)
 		}
 	}
 	if set == "" {

@@ -29,7 +29,11 @@ func runDiff(args []string, set settingsFlag, stdout io.Writer) error {
 	if len(wanted) == 0 {
 		wanted = featuresOf(variant)
 	}
-	text, err := rtdiff.Diff(context.Background(), variant, wanted)
+	s, err := stampFor(set)
+	if err != nil {
+		return err
+	}
+	text, err := rtdiff.Diff(context.Background(), variant, wanted, s)
 	if err != nil {
 		return err
 	}

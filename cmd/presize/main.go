@@ -40,6 +40,7 @@ Usage:
                  [-o FILE] [-tags TAGS] [-explain NAME] [packages]
                                                  find memory mistakes in source
   presize [-set SETTINGS] diff [FEATURE...]      the patch for those settings
+  presize [-set SETTINGS] sdk DIR                write a patched copy of your Go
   presize version [-check] [BINARY]              and whether BINARY is patched
   presize help COMMAND                           its flags, and an example
 
@@ -157,6 +158,8 @@ func runCommand(verb string, rest []string, set settingsFlag, stdout, stderr io.
 		return runVet(rest, stdout, stderr)
 	case "diff":
 		return runDiff(rest, set, stdout)
+	case "sdk":
+		return runSDK(rest, set, stdout, stderr)
 	case "version":
 		return printVersion(rest, stdout)
 	case "help":

@@ -9,12 +9,16 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/presize-dev/presize/internal/patch"
 	"github.com/presize-dev/presize/internal/process"
 	"github.com/presize-dev/presize/internal/rt"
 )
+
+// patchedFolder is made beside the object, for the files that the compiler gets in place of Go's.
+const patchedFolder = "presize"
 
 // target returns the system being built for, which go puts in the environment.
 func target() (goos, goarch string) {
@@ -35,6 +39,10 @@ func compilePatched(c call, variant rt.Variant) error {
 	files := make([]patch.File, len(paths))
 	for i, path := range paths {
 		if strings.HasPrefix(filepath.Base(path), patch.AddedPrefix) {
+			if filepath.Base(filepath.Dir(path)) != patchedFolder {
+				return errors.New("this Go is patched already, as by presize sdk: " +
+					"use its plain go build, or put a stock Go first on the PATH")
+			}
 			// A presize further out in the chain has been here.
 			return c.run(os.Stdout)
 		}
@@ -51,7 +59,7 @@ func compilePatched(c call, variant rt.Variant) error {
 	}
 
 	// go removes the object's folder, or keeps it for a look under -work.
-	dir, err := filepath.Abs(filepath.Join(filepath.Dir(flagValue(flags, "o")), "presize"))
+	dir, err := filepath.Abs(filepath.Join(filepath.Dir(flagValue(flags, "o")), patchedFolder))
 	if err != nil {
 		return err
 	}
@@ -63,7 +71,11 @@ func compilePatched(c call, variant rt.Variant) error {
 		if err != nil {
 			return err
 		}
-		paths[i] = filepath.Join(dir, fmt.Sprintf("%d_%s", i, filepath.Base(original)))
+		// Other tools know a file by its name. An overlay can give two the same, so each has a folder.
+		paths[i] = filepath.Join(dir, strconv.Itoa(i), filepath.Base(original))
+		if err := os.MkdirAll(filepath.Dir(paths[i]), 0o777); err != nil {
+			return err
+		}
 		if err := os.WriteFile(paths[i], withName(original, source), 0o666); err != nil {
 			return err
 		}

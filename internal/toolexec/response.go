@@ -91,8 +91,9 @@ func (d dialect) decode(text string) (args []string) {
 
 // tooLong reports whether go would have used a response file for this call.
 func (c call) tooLong() bool {
-	return len(c.chain) == 0 && slices.Contains(readsResponseFiles, toolName(c.tool)) &&
-		len(strings.Join(c.args, " ")) > longestCommandLine
+	name := toolName(c.tool)
+	readsOne := slices.Contains(readsResponseFiles, name) || name == "pack" && toolDialect() == quotedArgs
+	return len(c.chain) == 0 && readsOne && len(strings.Join(c.args, " ")) > longestCommandLine
 }
 
 func (c call) run(stdout io.Writer) (err error) {

@@ -42,6 +42,9 @@ func (h Hook) Run(argv []string) error {
 	switch {
 	case strings.Contains(name, "gccgo"):
 		return errors.New("can't patch the runtime of gccgo: use the gc compiler, or a plain go build")
+	case c.rewriter() != "":
+		return fmt.Errorf("%s rewrites the runtime too, and can't share a build with presize's hook: "+
+			"make a patched Go with presize sdk DIR, and run it with that first on the PATH", c.rewriter())
 	case name != "compile" && name != "link":
 	case slices.Contains(c.args, "-linkshared") || flagValue(c.args, "buildmode") == "shared":
 		// The compiler is told too, so this stops go before it installs anything.
@@ -86,6 +89,17 @@ func (h Hook) variant(c call) rt.Variant {
 		}
 	}
 	return rt.VariantFor(strings.Join(lists, ","))
+}
+
+// rewriter returns the name of a program in the chain that builds the runtime in ways of its own, or "". Each
+// also runs go again without the hook, and then takes the objects of the two builds for the same.
+func (c call) rewriter() string {
+	for _, word := range c.chain {
+		if slices.Contains([]string{"garble", "orchestrion", "otel", "otelc"}, toolName(word)) {
+			return toolName(word)
+		}
+	}
+	return ""
 }
 
 func toolName(path string) string {

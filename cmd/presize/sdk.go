@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/rt"
+	"github.com/presize-dev/presize/internal/rt/core/settings"
+	"github.com/presize-dev/presize/internal/rtdiff"
+	"github.com/presize-dev/presize/internal/stamp"
+)
+
+func runSDK(args []string, set settingsFlag, stdout, stderr io.Writer) error {
+	dirs, err := parseAnywhere(newFlagSet(), args)
+	if err != nil {
+		return err
+	}
+	if len(dirs) != 1 || dirs[0] == "" {
+		return wrongCall("sdk takes one folder, as in: presize sdk ~/sdk/go-presize")
+	}
+	if baked, _ := settings.Parse(settings.Defaults(), set.String()); baked.PoolCheck {
+		return wrongCall("-set: poolcheck is only for builds with -race, so use presize test for it")
+	}
+	s, err := stampFor(set)
+	if err != nil {
+		return err
+	}
+	var sdk rtdiff.SDK
+	err = inWorkspace(stderr, func(ctx context.Context, _ workspace) (err error) {
+		sdk, err = rtdiff.WriteSDK(ctx, dirs[0], rt.VariantFor(s.Settings), s)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// The SDK's own defaults can't outweigh these.
+	if name := os.Getenv("GOTOOLCHAIN"); name != "" && name != "local" && name != sdk.Release {
+		fmt.Fprintf(stderr, "presize: warning: unset GOTOOLCHAIN=%s where you build, or go may switch to a "+
+			"toolchain that is not patched\n", report.Plain(name))
+	}
+	if os.Getenv("GOROOT") != "" {
+		fmt.Fprintln(stderr, "presize: warning: unset GOROOT where you build, or go will use that one's runtime")
+	}
+	_, err = fmt.Fprintf(stdout, "%s is a patched %s, which builds for %s.\n",
+		report.Plain(filepath.Join(dirs[0], "bin", "go")), sdk.Release, strings.Join(sdk.Systems, ", "))
+	return err
+}
+
+// stampFor has the hash of the fullest variant, whichever is built. The settings say which that is.
+func stampFor(set settingsFlag) (stamp.Stamp, error) {
+	hash, err := rt.Fullest.Hash()
+	return stamp.Stamp{Version: version(), Patch: hash, Settings: set.String()}, err
+}
