@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -123,6 +126,16 @@ func watchTogether(b *builder, loads []idleLoad) ([][]reading, error) {
 
 // run sets one arm up, with peers of its own, and watches it once it has had time to settle.
 func (l idleLoad) run(ctx context.Context, arm, peer compare.Arm, settle time.Duration) (reading, error) {
+	// Processes of one file share its pages, and so warm the processor's caches for each other. That alone
+	// makes a third binary seem slower than stock and the control, so each arm runs a copy.
+	dir, err := os.MkdirTemp("", "presize-arm")
+	if err != nil {
+		return reading{}, err
+	}
+	defer os.RemoveAll(dir)
+	if arm.Binary, err = copyInto(dir, arm.Binary); err != nil {
+		return reading{}, err
+	}
 	args := strings.Fields(l.args)
 	if l.upstream != "" {
 		upstream, err := startChild(ctx, peer, l.upstream)
@@ -164,6 +177,18 @@ func (l idleLoad) run(ctx context.Context, arm, peer compare.Arm, settle time.Du
 	// The clients answer only if every connection still works.
 	_, err = clients.ask()
 	return r, err
+}
+
+func copyInto(dir, binary string) (copied string, err error) {
+	content, err := os.ReadFile(binary)
+	if err != nil {
+		return "", err
+	}
+	// A child that was forked while the file is open for writing would keep it from being run.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	copied = filepath.Join(dir, filepath.Base(binary))
+	return copied, os.WriteFile(copied, content, 0o777)
 }
 
 func portFlag(server *child) []string { return []string{"-port", strconv.Itoa(server.port)} }

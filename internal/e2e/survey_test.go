@@ -29,6 +29,7 @@ var surveyBehaviours = behaviourSet{
 	},
 	"a burst of messages costs one move out of a slot": func(p pair) {
 		p.equal("wakings from a slot", runSized(p, scenario.WokenByBursts).Unpacked, 3*1000)
+		p.equal("those of a slow burst", runSized(p, scenario.WokenByBursts.With("-gap 500ms")).Unpacked, 2*3*1000)
 	},
 	"those that are pinged in turn pass their stacks on": func(p pair) {
 		// The 250 that wake in a second take 2 MiB of stacks.

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"flag"
 	"math/rand/v2"
 	"runtime"
 	"runtime/debug"
@@ -54,6 +55,8 @@ var LeasesSurveyed = gauge.Define("leases-surveyed", func() (r struct{ Woken int
 	return r
 })
 
+var burstGap = flag.Duration("gap", 50*time.Millisecond, "between the messages of a burst")
+
 // WokenByBursts sends each of 1,000 sleepers eight messages in a row after each of three long sleeps, with
 // surveys between the messages. It counts their wakings from a slot.
 var WokenByBursts = gauge.Define("woken-by-bursts", func() Metrics {
@@ -63,7 +66,7 @@ var WokenByBursts = gauge.Define("woken-by-bursts", func() Metrics {
 		gauge.SleepFor(8 * time.Second)
 		for range 8 {
 			s.wakeAll()
-			gauge.SleepFor(100 * time.Millisecond)
+			gauge.SleepFor(*burstGap)
 		}
 	}
 	return readMetrics()

@@ -7,7 +7,7 @@
 // Its words:
 //
 //	sleeper       A goroutine that has waited for about a second.
-//	delay         How long it must wait to be packed. That is the same second, at first.
+//	delay         How long it must wait to be packed. That is the same second, or a tenth of it after a long sleep.
 //	backoff       How often its delay has been tripled, since it woke soon after being packed.
 //	tick          The time at which its wait began, in coarse steps.
 //	stock size    The stack that stock Go would have for a sleeper now. Each collection
@@ -23,7 +23,7 @@
 //	passed over   Said of a sleeper that has been looked at, and not packed.
 //
 // A goroutine is packed by a survey or a collection that finds it asleep. So however many messages
-// come within a second of each other, they cost one move out of a slot and one back.
+// come within its delay of each other, they cost one move out of a slot and one back.
 //
 // A shared stack of 4 KiB:
 //

@@ -7,6 +7,10 @@ const (
 	// moves in steps.
 	firstDelay = second * 9 / 10
 
+	// One that has just had a long sleep is likely to go back to it once its burst of messages is over. If each
+	// that is pinged kept its stack for a second or two, that would undo a fifth of the saving.
+	restedDelay = second / 10
+
 	// Each step of backoff multiplies the delay by this, so that two steps pass longSleep.
 	// The backoff therefore never goes higher.
 	backoffFactor = 3

@@ -109,7 +109,7 @@ func Scanning(gp *g) {
 // isScattered reports whether a goroutine has woken among others that have since gone. Stock Go lays stacks out in
 // the order of birth, and so would have freed whole spans. To be packed once more puts it among those that stay.
 func isScattered(gp *g) bool {
-	return standingOf(gp) == woken && gp.presizeStack.LeaseSize() == 0 && isInSparseSpan(gp.stack.lo)
+	return standingOf(gp) >= woken && gp.presizeStack.LeaseSize() == 0 && isInSparseSpan(gp.stack.lo)
 }
 
 func usedBy(gp *g) uintptr { return gp.stack.hi - gp.sched.sp }
@@ -129,14 +129,14 @@ func consider(gp *g, isDue bool) (isPending bool) {
 		return false
 	}
 	slept := waited(gp)
-	if slept < firstDelay && !isDue {
+	if slept < min(delayOf(gp), firstDelay) && !isDue {
 		return true
 	}
 	if isSystemGoroutine(gp, false) {
 		return false
 	}
 	if IsWanted() && canBePacked(gp) {
-		isPending = slept < delay(gp.presizePacked.backoff) && !isDue || !waiters.MayMove()
+		isPending = slept < delayOf(gp) && !isDue || !waiters.MayMove()
 		if !isPending {
 			pack(gp)
 		}
@@ -146,7 +146,7 @@ func consider(gp *g, isDue bool) (isPending bool) {
 	} else if slept >= firstDelay {
 		setStanding(gp, passedOver)
 	}
-	return isPending
+	return isPending || slept < firstDelay && gp.presizePacked.stockSize == 0
 }
 
 func canBePacked(gp *g) bool {
@@ -250,8 +250,11 @@ func unpack(gp *g) {
 	setStockSize(gp, 0)
 	metrics.Count(metrics.Packed, -1)
 	metrics.Count(metrics.Unpacked, 1)
-	if slept := waited(gp); slept >= firstDelay {
-		s.backoff = backoffAfter(s.backoff, slept)
+	slept := waited(gp)
+	s.backoff = backoffAfter(s.backoff, slept)
+	if slept >= longSleep {
+		setStanding(gp, rested)
+	} else if slept >= firstDelay {
 		setStanding(gp, woken)
 	}
 	resumeG(suspended)

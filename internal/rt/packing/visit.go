@@ -34,7 +34,15 @@ func MaySleep(goroutine unsafe.Pointer) bool { return isSleep((*g)(goroutine).wa
 
 // HasSlept reports whether a waiting g is a sleeper, whatever its backoff.
 func HasSlept(goroutine unsafe.Pointer) bool {
-	return MaySleep(goroutine) && (waited((*g)(goroutine)) >= firstDelay || isEager())
+	gp := (*g)(goroutine)
+	return MaySleep(goroutine) && (waited(gp) >= min(delayOf(gp), firstDelay) || isEager())
+}
+
+func delayOf(gp *g) int64 {
+	if standingOf(gp) == rested {
+		return restedDelay
+	}
+	return delay(gp.presizePacked.backoff)
 }
 
 // These are the standings of a goroutine that is not packed.
@@ -42,6 +50,7 @@ const (
 	ordinary   = iota
 	passedOver // it counts as a sleeper that is not packed
 	woken      // it has slept in a slot, and packing has chosen where its stack is now
+	rested     // it is woken, and from a long sleep
 )
 
 // NotPacked counts the goroutines that have been passed over.

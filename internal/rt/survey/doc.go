@@ -7,7 +7,7 @@
 //	survey   One visit to every pending goroutine, by the helper.
 //
 // Goroutines mark themselves as pending when they park. Once there are enough, sysmon has the
-// helper make a survey a second later. That leaves pending only those that have yet to wait for
+// helper make a survey a second later, or sooner while surveys pack many. That leaves pending only those that have yet to wait for
 // long enough. So a wait costs a few visits however long it lasts, and a program in which nothing
 // parks is never woken.
 //

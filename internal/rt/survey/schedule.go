@@ -6,11 +6,18 @@ import (
 	"github.com/presize-dev/presize/internal/rt/background"
 )
 
-// interval returns the nanoseconds to let pass before a survey. A second is the least delay of a sleeper.
+const second = 1_000_000_000
+
+// isBrisk says that the last survey packed many, and visited few others. Sleepers that are pinged in turn keep it so.
+var isBrisk atomic.Bool
+
+// interval returns the nanoseconds to let pass before a survey, which is the delay of those that it is for.
 func interval() int64 {
-	const second, harsh = 1_000_000_000, 5_000_000
-	if background.IsHarsh() {
-		return harsh
+	switch {
+	case background.IsHarsh():
+		return second / 200
+	case isBrisk.Load():
+		return second / 10
 	}
 	return second
 }

@@ -20,24 +20,32 @@ var last struct {
 	releasable int64  // bytes that packing has freed, and that have been neither needed again nor released
 	mostPacked uint64 // since the last tidying
 	tidiesLeft int
-	yieldedAt  int64
+
+	yieldedAt, releasedAt int64
 }
 
 func makeSurvey() {
 	pending.count.Store(0)
 	last.yieldedAt = nanotime()
-	releaseWhatPackingFreed()
-	visitPending(wantsTidy(), yieldIfDue)
+	if !isBrisk.Load() || background.TestTime() != 0 || last.yieldedAt-last.releasedAt >= second {
+		releaseWhatPackingFreed()
+	}
+	// A goroutine that wakes meanwhile only goes from one sum to the other.
+	before := metrics.Packed.Total() + metrics.Unpacked.Total()
+	visits := visitPending(wantsTidy(), yieldIfDue)
+	packed := int(metrics.Packed.Total() + metrics.Unpacked.Total() - before)
+	isBrisk.Store(packed >= max(enough, visits/4))
 	// One more survey releases the stacks that this one has freed.
 	if int64(metrics.Saved.Total()) > last.saved || last.tidiesLeft > 0 {
 		countAsPending(enough)
 	}
 }
 
-// releaseWhatPackingFreed comes a whole interval after the packing, so it leaves alone the stacks that pass
+// releaseWhatPackingFreed comes once a second, before the visits, so it leaves alone the stacks that pass
 // from one sleeper to the next. Any other free stack is left to Go, however long it has been free.
 func releaseWhatPackingFreed() {
 	saved := int64(metrics.Saved.Total())
+	last.releasedAt = nanotime()
 	last.releasable, last.saved = max(last.releasable+saved-last.saved, 0), saved
 	for last.releasable > 0 {
 		released := dangling.Release(1)
@@ -82,7 +90,7 @@ func yieldIfDue() {
 }
 
 // visitPending visits the pending goroutines, or all if it is tidying. It calls pause after every few.
-func visitPending(isTidying bool, pause func()) {
+func visitPending(isTidying bool, pause func()) (visits int) {
 	for word := range uintptr(min(countGoroutines()+31, markCount) / 32) {
 		if pending.marks[word].Load() == 0 && !isTidying {
 			continue
@@ -95,6 +103,7 @@ func visitPending(isTidying bool, pause func()) {
 		all, count := atomicAllG()
 		for ; marks != 0; marks &= marks - 1 {
 			for index := word*32 + uintptr(bits.TrailingZeros32(marks)); index < count; index += markCount {
+				visits++
 				if visit(atomicAllGIndex(all, index), isTidying, pause) {
 					mark(index)
 				}
@@ -102,6 +111,7 @@ func visitPending(isTidying bool, pause func()) {
 		}
 		pause()
 	}
+	return visits
 }
 
 // visit deals with a g, and reports whether it is still pending.
