@@ -54,7 +54,7 @@ var idleServers = []idleLoad{
 		name: "websocket", title: "5,000 gorilla/websocket connections, pinged every 20 s",
 		program: networkProgram, args: "-ping 20s serve-websocket", clients: "dial-websocket", count: 5000,
 		settling: stockSettling, window: 40 * time.Second,
-		settings: []string{packed, packedBuffers}, figures: []figure{residentEach, heapEach, cpuShare},
+		settings: []string{packed, packedTrimmed, packedBuffers}, figures: []figure{residentEach, heapEach, cpuShare},
 	},
 	{
 		name: "smallbuffers", title: "The same, with buffers of 1 KiB as in gorilla's examples",
@@ -66,7 +66,7 @@ var idleServers = []idleLoad{
 		name: "centrifuge", title: "centrifuge, 10,000 connections, pinged every 25 s",
 		program: centrifugeProgram, clients: "dial-centrifuge", count: 10_000,
 		settling: stockSettling, window: 50 * time.Second,
-		settings: []string{packed}, figures: []figure{residentMiB, cpuShare},
+		settings: []string{packed, packedTrimmed}, figures: []figure{residentMiB, cpuShare},
 	},
 	{
 		name: "tunnel", title: "A tunnel's 3,000 idle connections",

@@ -21,7 +21,7 @@ func TestMain(m *testing.M) { e2e.Main(m) }
 // measures for a while, so -short leaves them out.
 var slowScripts = []string{
 	"cgo", "compare", "cross", "flags", "gain", "modules", "overlay", "stop", "test", "toolexec", "trimpath",
-	"route", "sdk", "tune", "vet",
+	"route", "sdk", "steady", "tune", "vet",
 }
 
 // TestScripts runs real builds. Each script starts in a module whose package

@@ -119,7 +119,7 @@ func TestContainersStayWithinTheBound(t *testing.T) {
 	if testing.Short() {
 		t.Skip("is slow")
 	}
-	for i, toolchain := range Toolchains {
+	for i, toolchain := range toolchainsIfWhole() {
 		t.Run(toolchain, func(t *testing.T) {
 			p := fullest.buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
 			for seed := range 2 {
@@ -142,7 +142,7 @@ func TestTheLiveHeapStaysNearStocks(t *testing.T) {
 		t.Skip("is slow")
 	}
 	ratios := map[string]float64{}
-	for _, toolchain := range Toolchains {
+	for _, toolchain := range toolchainsIfWhole() {
 		p := fullest.buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
 		stock, sized := runBoth(p, containers.Heaps, withSlices)
 		for i, heap := range stock {
@@ -160,7 +160,7 @@ func TestContainersAgainstTheModelUnderRace(t *testing.T) {
 	if testing.Short() || !Has("gcc") {
 		t.Skip("needs gcc, and is slow")
 	}
-	for _, toolchain := range Toolchains {
+	for _, toolchain := range toolchainsIfWhole() {
 		p := pair{T: t, sized: filepath.Join(t.TempDir(), "sized.exe")}
 		fullest.run(t, []string{"GOTOOLCHAIN=" + toolchain}, "build", "-race", "-o", p.sized, containerScenarios)
 		runSized(p, containers.Model, withSlices)

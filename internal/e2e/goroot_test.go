@@ -65,8 +65,9 @@ func TestGosOwnTests(t *testing.T) {
 
 func (v variant) passesGosTests(t *testing.T, toolchain string) {
 	packages, containers := gosOwnPackages(toolchain)
-	// TestSizeof pins the size of a g. Some with Pprof in their names compile that tool.
-	selected, skipped := runtimeTests, "^TestSizeof$|Pprof"
+	// TestSizeof pins the size of a g. Some with Pprof in their names compile that tool, and those of the leak
+	// profile compile another runtime.
+	selected, skipped := runtimeTests, "^TestSizeof$|Pprof|GoroutineLeakProfile"
 	if *whole {
 		selected, skipped = ".", "^TestSizeof$"
 	}

@@ -77,7 +77,7 @@ var headroomBehaviours = behaviourSet{
 
 func TestHeadroom(t *testing.T) {
 	parallelIfShort(t)
-	for _, toolchain := range toolchains() {
+	for _, toolchain := range toolchainsIfWhole() {
 		t.Run(toolchain, func(t *testing.T) {
 			fullest.buildPair(t, headroomScenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(headroomBehaviours)
 		})

@@ -17,7 +17,7 @@ import (
 )
 
 var whole = flag.Bool("whole", false,
-	"run all the short tests of runtime, net, net/http and the profilers, which takes minutes")
+	"run every test on every release and target, and far more of Go's own, which takes an hour")
 
 func TestMain(m *testing.M) { Main(m) }
 
@@ -39,6 +39,14 @@ func toolchains() []string {
 		return Toolchains[:1]
 	}
 	return Toolchains
+}
+
+// toolchainsIfWhole is for a slow test of what is the same in every release, or one that needs a build of its own.
+func toolchainsIfWhole() []string {
+	if *whole {
+		return Toolchains
+	}
+	return Toolchains[:1]
 }
 
 // parallelIfShort lets a test run beside others under -short. In a full run on a cold

@@ -112,7 +112,7 @@ func TestPoolcheck(t *testing.T) {
 	if testing.Short() || !Has("gcc") {
 		t.Skip("builds with the race detector")
 	}
-	for _, toolchain := range Toolchains {
+	for _, toolchain := range toolchainsIfWhole() {
 		t.Run(toolchain, func(t *testing.T) {
 			env := []string{"GOTOOLCHAIN=" + toolchain}
 			binary := filepath.Join(t.TempDir(), "pools")

@@ -150,7 +150,7 @@ var countedInPprof = map[string]string{
 
 func TestExactCounts(t *testing.T) {
 	var builds []string
-	for _, toolchain := range toolchains() {
+	for _, toolchain := range toolchainsIfWhole() {
 		builds = append(builds, "GOTOOLCHAIN="+toolchain)
 	}
 	if runtime.GOOS == "linux" && runtime.GOARCH == "amd64" && !testing.Short() {

@@ -32,7 +32,7 @@ func TestStressUnderRace(t *testing.T) {
 	if testing.Short() {
 		t.Skip("is slow")
 	}
-	for _, toolchain := range Toolchains {
+	for _, toolchain := range toolchainsIfWhole() {
 		t.Run(toolchain, func(t *testing.T) { fullest.stress(t, []string{"GOTOOLCHAIN=" + toolchain}, "-race", 25) })
 	}
 }

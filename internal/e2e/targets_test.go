@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -29,14 +30,15 @@ func TestTheManualNamesTheTargetsThatAreCompiled(t *testing.T) {
 }
 
 // Linking is what finds a chain of nosplit functions that is too deep for a target. Without -whole, each
-// target gets one release.
+// of the commoner targets gets one release.
 func TestEveryNamedTargetBuilds(t *testing.T) {
 	if testing.Short() {
 		t.Skip("compiles the runtime many times")
 	}
 	for i, toolchain := range Toolchains {
 		for j, target := range namedTargets {
-			if !*whole && (i+j)%len(Toolchains) != 0 {
+			isRare := slices.Contains([]string{"linux/ppc64le", "linux/riscv64", "linux/s390x"}, target)
+			if !*whole && (isRare || (i+j)%len(Toolchains) != 0) {
 				continue
 			}
 			t.Run(toolchain+"/"+target, func(t *testing.T) {

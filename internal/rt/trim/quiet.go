@@ -15,15 +15,22 @@ var watch struct {
 	policy      policy
 	harshTrimAt int64
 
-	live, inStacks uint64 // when they were last read
+	live, inStacks uint64 // the most of each since it last fell
 	letGo          uint64 // all that they have fallen by
 }
 
 // newlyLetGo returns the bytes that the program has stopped using since the last call.
-func newlyLetGo() (bytes uint64) {
-	live, inStacks := gcController.heapMarked, gcController.maxStackScan.Load()
-	bytes = watch.live - min(live, watch.live) + watch.inStacks - min(inStacks, watch.inStacks)
-	watch.live, watch.inStacks = live, inStacks
+func newlyLetGo() uint64 {
+	// Sleepers that are pinged take stacks and give them up all the time, which must not add up.
+	stackBytes := fall(&watch.inStacks, uint64(max(int64(gcController.maxStackScan.Load()), 0)), smallestBurst)
+	return stackBytes + fall(&watch.live, gcController.heapMarked, 0)
+}
+
+func fall(most *uint64, now, least uint64) (bytes uint64) {
+	*most = max(*most, now)
+	if *most-now >= least {
+		bytes, *most = *most-now, now
+	}
 	return bytes
 }
 
