@@ -32,6 +32,12 @@ var optionalArms = []arm{
 	{key: "heap", title: "`heap=32m`", isPresize: true, builtWith: withExtras, settings: "heap=32m"},
 	{key: "gogc", title: "Stock, `GOGC=400`", variables: []string{"GOGC=400"}},
 	{key: "both", title: "presize, `GOGC=400`", isPresize: true, variables: []string{"GOGC=400"}},
+	{key: "mark", title: "`mark=75`", isPresize: true, builtWith: withExtras, settings: "mark=75"},
+	{
+		key: "markgogc", title: "`mark=75`, `GOGC=150`",
+		isPresize: true, builtWith: withExtras, settings: "mark=75", variables: []string{"GOGC=150"},
+	},
+	{key: "stw", title: "Stock, `gcstoptheworld=1`", variables: []string{"GODEBUG=gcstoptheworld=1"}},
 	{key: "noalloc", title: "`alloc=0`", isPresize: true, settings: "alloc=0"},
 	{key: "off", title: "`off`", isPresize: true, settings: "off"},
 	{

@@ -23,21 +23,32 @@ const (
 	}`
 )
 
-// prepareGojq writes a web server's log, with an object on each line.
 func prepareGojq(s *site) ([]string, error) {
 	const name = "log.json"
+	return []string{"--compact-output", logQuery, name}, writeLog(s, name, logLines)
+}
+
+// prepareSlurp has gojq keep a whole log in memory, and go through it again and again.
+func prepareSlurp(s *site) ([]string, error) {
+	const name, lines = "large.json", 120_000
+	query := "range(12) as $pass | reduce (.[] | " + logQuery + ") as $row (0; . + $row.ms)"
+	return []string{"--slurp", query, name}, writeLog(s, name, lines)
+}
+
+// writeLog writes a web server's log, with an object on each line.
+func writeLog(s *site, name string, lines int) error {
 	file, err := os.Create(filepath.Join(s.dir, name))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	w := bufio.NewWriter(file)
 	r := rand.New(rand.NewPCG(1, 1))
-	for i := range logLines {
+	for i := range lines {
 		fmt.Fprintf(w, logLine, 1700000000+i, pick(r, "GET", "GET", "POST", "DELETE"),
 			pick(r, "users", "orders", "invoices"), r.IntN(100000), pick(r, 200, 200, 200, 201, 404, 500),
 			r.IntN(5000), pick(r, "free", "solo", "team"), r.IntN(20), r.IntN(200), r.IntN(50))
 	}
-	return []string{"--compact-output", logQuery, name}, errors.Join(w.Flush(), file.Close())
+	return errors.Join(w.Flush(), file.Close())
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }

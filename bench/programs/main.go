@@ -138,8 +138,11 @@ func run(cpus []int) error {
 	if *latency {
 		return printLatencies(ctx, s, built, chosen)
 	}
-	if err := printTables(ctx, s, built, chosen, cpus); err != nil {
-		return err
+	for _, isLarge := range []bool{false, true} {
+		alike := slices.DeleteFunc(slices.Clone(chosen), func(w workload) bool { return w.isLarge != isLarge })
+		if err := printTables(ctx, s, built, alike, cpus); err != nil {
+			return err
+		}
 	}
 	if wanted(quietName) {
 		return printQuiet(ctx, s, built[caddy], *quietFor)

@@ -13,15 +13,20 @@ var (
 		name: "coredns", module: "github.com/coredns/coredns", version: "v1.15.0", pkg: "custom", main: corednsMain,
 	}
 
+	tsdb = source{
+		name: "tsdb", module: "github.com/prometheus/prometheus", version: "v0.316.0", pkg: "custom", main: tsdbMain,
+	}
+
 	rpc       = source{name: "rpc", pkg: "programs/rpc"}
 	service   = source{name: "service", pkg: "programs/service"}
 	typecheck = source{name: "typecheck", pkg: "programs/typecheck"}
 )
 
-// A workload takes stock Go between one and three seconds of CPU time.
+// A workload takes stock Go between one and three seconds of CPU time, unless it is large.
 type workload struct {
 	name, title string
 	source      source
+	isLarge     bool // it has over 200 MiB live, and such workloads have tables of their own
 
 	// prepare writes the program's inputs, and returns its arguments. In those, {port}
 	// stands for a free port, which differs between runs.
@@ -63,6 +68,8 @@ var workloads = []workload{
 		prepare: arguments("-port", "{port}"),
 		load:    func(port int) (load.Latencies, error) { return load.Calls(port, 25000) },
 	},
+	{name: "tsdb", title: "Prometheus's tsdb, 300,000 series", source: tsdb, isLarge: true, prepare: arguments()},
+	{name: "slurp", title: "gojq, querying a log in memory", source: gojq, isLarge: true, prepare: prepareSlurp},
 }
 
 // arguments prepares a program that has no inputs.

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"fmt"
 	"go/ast"
 	"go/token"
 	"path"
@@ -42,6 +43,11 @@ func (b *Bundle) Files() ([]File, error) {
 			files = append(files, parsed)
 			for _, name := range topLevelNames(parsed.syntax) {
 				declared[name] = name != "_"
+			}
+		}
+		for name := range declared {
+			if exported := prefixed("", name); exported != name && declared[exported] {
+				return nil, fmt.Errorf("%s and %s in package %s would get the same name", name, exported, pkg.Name)
 			}
 		}
 		for _, file := range files {

@@ -140,3 +140,11 @@ func (b *Box) Len() int { return Len(b) + Size }`
 		t.Errorf("the host declares %s, want %s", got, want)
 	}
 }
+
+func TestNamesThatWouldBecomeOneAreRefused(t *testing.T) {
+	file := File{"a.go", []byte("package a\nfunc guard() {}\nfunc Guard() {}\n")}
+	bundle := Bundle{Into: "b", Packages: []Package{{Name: "a", Prefix: "a", Files: []File{file}}}}
+	if _, err := bundle.Files(); err == nil || !strings.Contains(err.Error(), "guard and Guard") {
+		t.Errorf("got the error %v", err)
+	}
+}

@@ -12,11 +12,12 @@
 //	          drains while it has less. When it is full, the heap is let past its goal and its limit.
 //
 // Go's dedicated workers stay as they are, since they can't be stopped within a cycle. The rest of the
-// share is made up by fractional workers on the other Ps. So it is exact at any GOMAXPROCS, every P
-// that stock Go leaves to the program still runs it, and the share can fall at any moment.
+// share is made up by fractional workers on the other Ps. So it is exact at any GOMAXPROCS, and it can
+// fall at any moment.
 //
-// A share above a half fills the bucket. Two rules keep it from filling where stock Go's would not:
+// A share above a half fills the bucket. Three rules leave room in it:
 //
 //   - A cycle gets no larger a share than would fill half of the bucket, if its work is like the last's.
+//   - While the heap's goal is over half of what the memory limit allows, it gets at most a half.
 //   - Whenever the bucket is three quarters full, the share is Go's own.
 package marking

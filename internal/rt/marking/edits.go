@@ -36,6 +36,6 @@ var editedFuncs = []patch.Func{
 	}}},
 	{Name: "gcCPULimiterState.updateLocked", Params: "int64", Edits: []patch.Edit{{
 		Anchor: "windowGCTime += int64(float64(windowTotalTime) * gcBackgroundUtilization)",
-		After:  "if !l.test { windowGCTime += presizeMarkingExtraTime(windowTotalTime) }",
+		After:  "if !l.test { windowGCTime += presizeMarkingExtraTime(windowTotalTime, idleTime) }",
 	}}},
 }

@@ -30,11 +30,11 @@ func Starting(procs int, dedicated int64) {
 }
 
 // ExtraTime runs under the limiter's lock while a cycle marks, about every 10 ms. It is given all Ps' time
-// since the last call, and returns how much more of that has gone to marking than Go counts.
+// since the last call and the idle part of that, and returns how much more the program has lost than Go counts.
 //
 //runtime:nowritebarrierrec
-func ExtraTime(available int64) int64 {
-	extra := int64(float64(available) * max(state.share-stockShare, 0))
+func ExtraTime(available, idle int64) int64 {
+	extra := timeTaken(state.share, available, idle)
 	if state.share != 0 && isBucketNearlyFull() {
 		// Workers read this with no lock. They only compare it with their time, and a read that is torn
 		// on 32 bits is close to one of the two values.
@@ -63,6 +63,9 @@ func Ended(available int64) float64 {
 	if !isBucketNearlyFull() {
 		work := background + assists + gcController.idleMarkTime.Load()
 		state.planned = shareFor(askedShare(), uint64(work), gcCPULimiter.bucket.capacity)
+		if gcController.memoryLimitHeapGoal()/2 < gcController.heapGoal() {
+			state.planned = min(state.planned, evenShare)
+		}
 	}
 	if !wasRaised || available <= 0 {
 		return stockShare

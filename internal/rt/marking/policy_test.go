@@ -56,3 +56,14 @@ func TestTheRunwayFollowsWhatTheProgramAllocatesMeanwhile(t *testing.T) {
 		}
 	}
 }
+
+func TestMarkingOnAnIdlePIsNotCharged(t *testing.T) {
+	for _, c := range []struct {
+		share      float64
+		idle, want int64
+	}{{0, 0, 0}, {0.75, 0, 400}, {0.75, 100, 100}, {0.75, 700, 0}, {0.5, 200, 0}} {
+		if got := timeTaken(c.share, 800, c.idle); got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import "sync/atomic"
 var (
 	gcController struct {
 		fractionalUtilizationGoal                                       float64
+		heapGoal, memoryLimitHeapGoal                                   func() uint64
 		runway                                                          atomic.Uint64
 		dedicatedMarkTime, fractionalMarkTime, idleMarkTime, assistTime atomic.Int64
 	}

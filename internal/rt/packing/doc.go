@@ -42,8 +42,8 @@
 // A shared stack is never larger than the stock size of any sleeper in it, and a collection that
 // halves that size moves the sleeper. So even with one sleeper left, a shared stack takes no more
 // than stock Go would, in whatever order they wake.
-// Collections and surveys tidy the sparse ones. A collection also packs, once, a goroutine that has woken
-// and is left in a sparse span. What is saved is owed, so under a
+// Collections and surveys tidy the sparse ones. A collection also packs a goroutine that has woken and is
+// left in a sparse span, at most once for each sleep. What is saved is owed, so under a
 // memory limit the heap does not take it.
 //
 // Every move is Go's own copystack, under the goroutine's scan bit, at a moment when Go could

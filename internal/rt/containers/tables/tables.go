@@ -32,8 +32,8 @@ func Grow(typ *mapType, m *Map, full *table) {
 // Losing runs before elements are deleted or cleared from a table.
 func Losing(t *table) {
 	if peak := peakOf(t); *peak != 0 {
-		// In stock Go, tombstones can make a table grow that is nine tenths full. This allows for them.
-		*peak = max(*peak, uint8(t.used/(elementsInGroup-1)))
+		// In stock Go, tombstones can make a table grow that is little over half full. This allows for them.
+		*peak = max(*peak, uint8(2*min(t.used, t.capacity/2)/elementsInGroup))
 	}
 }
 
