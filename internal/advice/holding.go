@@ -43,7 +43,8 @@ func isForSleepers(m *growth.Memory, l *growth.Line) bool {
 // onPeak says what bounds a heap that is seen to swing to about twice what is live.
 func onPeak(r *growth.Report) []tip {
 	live, peak := r.Basis.MarkedHeap, r.Basis.HeapGoal
-	if live < largeHeap || peak < live*7/4 || peak > live*5/2 || isFilling(r, live) {
+	isStale := r.Basis.Unprofiled > staleShare
+	if isStale || live < largeHeap || peak < live*7/4 || peak > live*5/2 || isFilling(r, live) {
 		return nil
 	}
 	return []tip{{text: fmt.Sprintf("The heap peaks at %s, about twice the %s that is live, since Go lets garbage "+

@@ -114,6 +114,10 @@ func memoryNotes(r *growth.Report) (notes []string) {
 }
 
 func heapNotes(r *growth.Report) []string {
+	if r.Allocated == nil && r.Basis.HasHeap && r.Memory.LiveHeap() > 0 {
+		return []string{"No line is listed as allocating. Go counts an allocation only once a collection has " +
+			"followed it, so profile for longer, with ?seconds=N."}
+	}
 	if r.Allocated == nil || r.Allocated.Samples >= growth.FewHeapSamples {
 		return nil
 	}
