@@ -45,7 +45,8 @@ func (f *compareFlags) register(flags *flag.FlagSet) {
 		if why == "" && size < 1<<20 {
 			why = "want at least 1MiB, as in 512MiB"
 		}
-		if f.container = int64(size); why != "" {
+		f.container = int64(size)
+		if why != "" {
 			return errors.New(why)
 		}
 		return nil

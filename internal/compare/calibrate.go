@@ -43,7 +43,8 @@ func (r *run) calibrate(ctx context.Context) error {
 	}
 	if r.Load != "" && once[Wall] != 0 && r.runsForAFixedTime(ctx, s, once) {
 		r.countsRequests = true
-		if once, err = r.warmReading(ctx, s); err != nil {
+		once, err = r.warmReading(ctx, s)
+		if err != nil {
 			return err
 		}
 	}

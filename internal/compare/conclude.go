@@ -43,8 +43,8 @@ func (r *Result) judgeByControl() {
 		why := fmt.Sprintf("it took %.3f of its CPU time. Check that the work is fixed, and that the arms share "+
 			"no file or lock.", control.Ratio)
 		if control.Outcome == Inconclusive {
-			why = fmt.Sprintf("it could be anywhere from %.2f to %.2f of its CPU time. About %d rounds would settle it.",
-				control.Low, control.High, control.RoundsNeeded)
+			why = fmt.Sprintf("it could be anywhere from %.2f to %.2f of its CPU time. "+
+				"About %d rounds would settle it.", control.Low, control.High, control.RoundsNeeded)
 		}
 		r.Warnings = append(r.Warnings, "This run is unreliable: the control is stock's own binary, yet "+why)
 		break

@@ -131,7 +131,8 @@ func (r *run) traceGoals(ctx context.Context) error {
 			}
 			own := stock
 			if j > controlArm {
-				if own, err = r.trace(ctx, *s, arm); err != nil {
+				own, err = r.trace(ctx, *s, arm)
+				if err != nil {
 					return err
 				}
 			}

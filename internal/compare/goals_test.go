@@ -13,8 +13,9 @@ const mib = 1 << 20
 func traceOf(peak float64, lives ...int) *heapTrace {
 	var text strings.Builder
 	for i, live := range lives {
+		forced := map[bool]string{true: " (forced)"}[live < 0]
 		fmt.Fprintf(&text, "a log line\ngc %d @0.1s 3%%: 0.1+2+0.1 ms clock, 0.1+0/1/0+0.1 ms cpu, 9->9->%d MB, "+
-			"9 MB goal, 0 MB stacks, 0 MB globals, 1 P%s\n", i, max(live, -live), map[bool]string{true: " (forced)"}[live < 0])
+			"9 MB goal, 0 MB stacks, 0 MB globals, 1 P%s\n", i, max(live, -live), forced)
 	}
 	return &heapTrace{collections: readCollections(strings.NewReader(text.String()), true), peak: peak * mib}
 }

@@ -25,7 +25,7 @@ type phase struct {
 
 // phases returns the one that measures CPU time first.
 func (s *Setup) phases() []phase {
-	cpu := phase{method: Together, watched: CPU, usual: togetherTime, rounds: s.Rounds}
+	cpu := phase{method: Together, watched: CPU, usual: togetherTime, limit: s.Patience, rounds: s.Rounds}
 	if s.Load != "" {
 		cpu.limit = serverLimit
 	}

@@ -40,6 +40,10 @@ type Setup struct {
 	Serial  bool          // run nothing at the same time
 	CPUOnly bool          // leave out the rounds in turn
 
+	// Patience is how long a program's rounds may go on while their outcome is inconclusive, if
+	// that is longer than usual. A server's have a limit of their own.
+	Patience time.Duration
+
 	// EndOrphans ends whatever a run leaves behind, even outside its process group. The
 	// caller must start no process of its own while the setup is carried out.
 	EndOrphans bool

@@ -31,7 +31,8 @@ func (p pair) hasNothingForTests() {
 		p.Fatal(err)
 	}
 	forTests := regexp.MustCompile(
-		`presize\w*(Harsh|TestClock|Eager|Check[A-Z]|Mislead|WaitsSeen|VisitsMade|AtOnce|BytesInBatches|MakeNow|Disabled)\w*`)
+		`presize\w*(Harsh|TestClock|Eager|Check[A-Z]|Mislead|WaitsSeen|` +
+			`VisitsMade|AtOnce|BytesInBatches|MakeNow|Disabled)\w*`)
 	if name := forTests.Find(binary); name != nil || !bytes.Contains(binary, []byte("presizeStacksStart")) {
 		p.Errorf("the binary has %q, or is not patched", name)
 	}

@@ -16,7 +16,8 @@ func TestALineThatDidNotRunIsNotBlamedForAWindow(t *testing.T) {
 	}
 	for window, wantLines := range map[int64]int{30e9: 1, 0: 2} {
 		var m Merger
-		cpu := &cpuprofile.Profile{Samples: FewSamples, Nanos: 1e9, AllocationNanos: 1e8, Functions: []string{"main.serve"}}
+		cpu := &cpuprofile.Profile{Samples: FewSamples, Nanos: 1e9, AllocationNanos: 1e8}
+		cpu.Functions = []string{"main.serve"}
 		heap := &memprofile.Heap{WindowNanos: window}
 		heap.Allocations = append(heap.Allocations, by("main.load", 9<<20), by("main.serve", 1<<20))
 		if err := errors.Join(m.AddProfile(cpu), m.AddHeap(heap)); err != nil {

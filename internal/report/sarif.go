@@ -101,11 +101,14 @@ func VetSARIF(w io.Writer, r *vet.Result, root, version string) error {
 		alike[hash]++
 		result := sarifResultOf(f, uri, line)
 		// GitHub reads only the fingerprint of this name.
-		result.PartialFingerprints = map[string]string{"primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, alike[hash])}
+		result.PartialFingerprints = map[string]string{
+			"primaryLocationLineHash": fmt.Sprintf("%s:%d", hash, alike[hash]),
+		}
 		results = append(results, result)
 	}
 	run := sarifRun{
-		Tool: sarifTool{driver}, ColumnKind: "utf16CodeUnits", Invocations: []sarifInvocation{invocation}, Results: results,
+		Tool: sarifTool{driver}, ColumnKind: "utf16CodeUnits",
+		Invocations: []sarifInvocation{invocation}, Results: results,
 	}
 	return JSON(w, sarifLog{Schema: sarifSchema, Version: "2.1.0", Runs: []sarifRun{run}})
 }

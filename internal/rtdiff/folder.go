@@ -25,7 +25,8 @@ type folder struct {
 }
 
 func claim(dir, goroot string) (f folder, err error) {
-	if f.path, err = filepath.Abs(dir); err != nil {
+	f.path, err = filepath.Abs(dir)
+	if err != nil {
 		return f, err
 	}
 	existing := f.path

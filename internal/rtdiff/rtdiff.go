@@ -103,7 +103,8 @@ func changesOf(ctx context.Context, env []string, variant rt.Variant, names []st
 		}
 		for _, file := range result.Added {
 			source := withValue(file.Source, rt.StampSymbol, s.String())
-			changes = append(changes, change{inGOROOT(file), nil, withValue(source, rt.RulesSymbol, blame.Rules.String())})
+			source = withValue(source, rt.RulesSymbol, blame.Rules.String())
+			changes = append(changes, change{inGOROOT(file), nil, source})
 		}
 	}
 	return changes, nil

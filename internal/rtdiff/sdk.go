@@ -100,7 +100,7 @@ var _ int = "this Go was patched by presize sdk only for %s: use presize build, 
 
 var toolchainLine = regexp.MustCompile(`(?m)^GOTOOLCHAIN=.*\n?`)
 
-// withLocalToolchain returns go's defaults, changed so that no go.mod makes it switch to a toolchain that is not patched.
+// withLocalToolchain returns go's defaults, changed so that no go.mod makes it switch to a stock toolchain.
 func withLocalToolchain(path string) ([]byte, error) {
 	defaults, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -85,6 +85,8 @@ type runner func(context.Context, compare.Setup) (*compare.Result, error)
 func search(
 	ctx context.Context, setup compare.Setup, tried candidates, user Options, run runner,
 ) (*compare.Result, error) {
+	// An inconclusive control would leave nothing to advise.
+	setup.Patience = time.Minute
 	options := tried.options()
 	user.isServer, setup.AllSteady = setup.Load != "", user.Container != 0
 	screening := user.stage(setup, "screening", options)

@@ -36,7 +36,8 @@ var WrongSkip = gauge.Define("wrongskip", func() (r struct{ Skipped, Clones int 
 	return r
 })
 
-// RefilledClones gives the allocations for a clone of a map that has lost most of its elements, and for filling that again.
+// RefilledClones gives the allocations for a clone of a map that has lost most of its elements, and for
+// filling that again.
 var RefilledClones = gauge.Define("refilledclones", func() (r struct{ Allocations []int }) {
 	for _, peak := range []int{40, 200, 400, 600} {
 		var m map[int]int

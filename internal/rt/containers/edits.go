@@ -69,7 +69,10 @@ var mapsPatch = patch.Patch{
 			{Anchor: "newCapacity := 2 * t.capacity", Protects: "the stock size is twice that of a full table"},
 			{Anchor: "t.grow(typ, m, newCapacity)", Replace: "presizeContainersGrow(typ, m, t)"},
 		}},
-		{Name: "table.Delete", Params: "*abi.MapType, *Map, uintptr, unsafe.Pointer", Prologue: "presizeContainersLosing(t)"},
+		{
+			Name: "table.Delete", Params: "*abi.MapType, *Map, uintptr, unsafe.Pointer",
+			Prologue: "presizeContainersLosing(t)",
+		},
 		{Name: "table.Clear", Params: "*abi.MapType", Prologue: "presizeContainersLosing(t)"},
 		{Name: "Map.Clone", Params: "*abi.MapType", Edits: []patch.Edit{
 			{

@@ -49,8 +49,6 @@ func UpdateBudget() {
 	}
 }
 
-// Charged is how much of the budget is in use. The pool of stacks writes it under its lock.
-var Charged atomic.Uintptr
-
-// MostCharged is the most that has been.
-var MostCharged atomic.Uintptr
+// Charged is how much of the budget is in use, and MostCharged is the most that has been. The pool of
+// stacks writes them under its lock.
+var Charged, MostCharged atomic.Uintptr

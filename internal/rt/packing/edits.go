@@ -78,7 +78,7 @@ var editedFuncs = []patch.Func{
 	{Name: "shrinkstack", Params: "*g", Prologue: "if gp.presizePacked.stockSize != 0 { return }"},
 	{Name: "copystack", Params: "*g, uintptr", Edits: []patch.Edit{
 		{Anchor: "u.init(gp, 0)", Replace: "presizePackingStartWalk(&u, gp, &adjinfo)"},
-		{Anchor: "adjustframe(&u.frame, &adjinfo)", Protects: "packing adjusts the frames itself, and does nothing else"},
+		{Anchor: "adjustframe(&u.frame, &adjinfo)", Protects: "packing does only this to each frame"},
 		{Anchor: "stackfree(old)", Replace: "presizePackingFreeOld(gp, old)"},
 	}},
 	{

@@ -7,9 +7,9 @@
 //	survey   One visit to every pending goroutine, by the helper.
 //
 // Goroutines mark themselves as pending when they park. Once there are enough, sysmon has the
-// helper make a survey a second later, or sooner while surveys pack many. That leaves pending only those that have yet to wait for
-// long enough. So a wait costs a few visits however long it lasts, and a program in which nothing
-// parks is never woken.
+// helper make a survey a second later, or sooner while surveys pack many. That leaves pending only those
+// that have yet to wait for long enough. So a wait costs a few visits however long it lasts, and a
+// program in which nothing parks is never woken.
 //
 // The helper is an ordinary goroutine, and can be preempted between visits. A collection may
 // therefore run beside a survey, and the scan bit keeps the two apart.

@@ -28,7 +28,10 @@ func Feature() patch.Feature {
 
 var births = []patch.Func{
 	{Name: "allgadd", Params: "*g", Edits: []patch.Edit{
-		{Anchor: "allgs = append(allgs, gp)", Before: "presizeWaitersAnnexOf(unsafe.Pointer(gp)).Index = uint32(len(allgs))"},
+		{
+			Anchor: "allgs = append(allgs, gp)",
+			Before: "presizeWaitersAnnexOf(unsafe.Pointer(gp)).Index = uint32(len(allgs))",
+		},
 	}},
 	{Name: "newproc1", Params: "*funcval, *g, uintptr, bool, waitReason", Edits: []patch.Edit{
 		{Anchor: "newg.startpc = fn.fn", After: "presizeWaitersSpawn(newg)"},

@@ -13,7 +13,7 @@ type Settings struct {
 	Buffers    bool
 	Trim       bool
 	Heap       uint64
-	Mark       uint64 // percent
+	Mark       percent
 	Maps       bool
 	Slices     bool
 	Shake      bool
@@ -81,6 +81,6 @@ func (s *Settings) table() []row {
 		{"trim", &s.Trim, "0", "0", Extras},
 		{"buffers", &s.Buffers, "0", "0", Extras | Network},
 		{"announce", &s.Announce, "0", "0", always},
-		{"mark", (*percent)(&s.Mark), "25", "25", Extras},
+		{"mark", &s.Mark, "25", "25", Extras},
 	}
 }

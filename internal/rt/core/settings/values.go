@@ -35,9 +35,10 @@ func (r row) set(value string) (why string) {
 		}
 	case *percent:
 		number, _ := strconv.ParseUint(trim(strings.TrimSuffix(value, "%")), 10, 64)
-		if *field = percent(number); number < 25 || number > 90 {
+		if number < 25 || number > 90 {
 			return "want a whole percentage from 25 to 90"
 		}
+		*field = percent(number)
 	case *budget:
 		field.Budget, why = ParseSize(value)
 		field.BudgetGiven = true
