@@ -74,7 +74,7 @@ var busyCases = map[string]func(*testing.T, pair){
 	"a hidden pointer outlives a large stack whose place the next would take": func(t *testing.T, p pair) {
 		// Stock Go survives this only in most runs.
 		for range 5 {
-			if _, err := run(p.with("GOMAXPROCS=1").sized, cases.LabelBeforeLeases); err != nil {
+			if _, err := run(p.with("GOMAXPROCS=2").sized, cases.LabelBeforeLeases); err != nil {
 				t.Fatal(err)
 			}
 		}
