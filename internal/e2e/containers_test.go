@@ -142,7 +142,7 @@ func TestTheLiveHeapStaysNearStocks(t *testing.T) {
 		t.Skip("is slow")
 	}
 	ratios := map[string]float64{}
-	for _, toolchain := range toolchainsIfWhole() {
+	for _, toolchain := range Toolchains {
 		p := fullest.buildPair(t, containerScenarios, []string{"GOTOOLCHAIN=" + toolchain})
 		stock, sized := runBoth(p, containers.Heaps, withSlices)
 		for i, heap := range stock {

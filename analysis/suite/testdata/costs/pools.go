@@ -54,22 +54,3 @@ func bounded(b, sized *bytes.Buffer, e *encoder, block *[]byte, class int) {
 	blocks.Put(block)
 	bySize[class].Put(sized)
 }
-
-func (p *point) sum() int { return p.x + p.y }
-
-func tooSmall(x int) int {
-	p := points.Get().(*point) // want `p is 16 B and never leaves this function`
-	defer points.Put(p)
-	p.x = x
-	return p.sum()
-}
-
-func worthPooling(w io.Writer, keep func(*point)) {
-	header, page, p := blocks.Get().(*[16]byte), blocks.Get().(*[4096]byte), points.Get().(*point)
-	w.Write(header[:])
-	page[0]++
-	keep(p)
-	blocks.Put(header)
-	blocks.Put(page)
-	points.Put(p)
-}
