@@ -51,4 +51,4 @@ func UpdateBudget() {
 
 // Charged is how much of the budget is in use, and MostCharged is the most that has been. The pool of
 // stacks writes them under its lock.
-var Charged, MostCharged atomic.Uintptr
+var Charged, MostCharged atomic.Uintptr //nolint:revive // one comment is for both

@@ -22,7 +22,8 @@ func TestTheWorkersAddUpToTheShareAtAnyGOMAXPROCS(t *testing.T) {
 				fraction := fractionFor(share, procs, dedicated)
 				got := (float64(dedicated) + fraction*float64(procs-dedicated)) / float64(procs)
 				if math.Abs(got-share) > 1e-9 || fraction > share+1e-9 {
-					t.Fatalf("%d Ps, %d dedicated, %d%%: a fraction of %v gives %v", procs, dedicated, percent, fraction, got)
+					t.Fatalf("%d Ps, %d dedicated, %d%%: a fraction of %v gives %v",
+						procs, dedicated, percent, fraction, got)
 				}
 			}
 		}

@@ -2,7 +2,6 @@ package costs
 
 import (
 	"bytes"
-	"io"
 	"sync"
 )
 
