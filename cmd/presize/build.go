@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 
@@ -78,4 +79,8 @@ func hookCommand(set string) ([]string, error) {
 		return []string{self, "toolexec"}, nil
 	}
 	return []string{self, "-set", set, "toolexec"}, nil
+}
+
+func hookFor(set settingsFlag, stdout io.Writer) toolexec.Hook {
+	return toolexec.Hook{Version: version(), Settings: set.String(), Stdout: stdout}
 }

@@ -29,7 +29,7 @@ func runDiff(args []string, set settingsFlag, stdout io.Writer) error {
 	if len(wanted) == 0 {
 		wanted = featuresOf(variant)
 	}
-	s, err := stampFor(set)
+	s, err := hookFor(set, stdout).Stamp()
 	if err != nil {
 		return err
 	}

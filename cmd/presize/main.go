@@ -143,7 +143,7 @@ func runCommand(verb string, rest []string, set settingsFlag, stdout, stderr io.
 		if len(rest) == 0 {
 			return wrongCall("toolexec is for go to call: go build -toolexec='presize toolexec'")
 		}
-		return toolexec.Hook{Version: version(), Settings: set.String(), Stdout: stdout}.Run(rest)
+		return hookFor(set, stdout).Run(rest)
 	case "profile":
 		return runProfile(rest, set, stdout, stderr)
 	case "report":

@@ -12,7 +12,6 @@ import (
 	"github.com/presize-dev/presize/internal/rt"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
 	"github.com/presize-dev/presize/internal/rtdiff"
-	"github.com/presize-dev/presize/internal/stamp"
 )
 
 func runSDK(args []string, set settingsFlag, stdout, stderr io.Writer) error {
@@ -26,7 +25,7 @@ func runSDK(args []string, set settingsFlag, stdout, stderr io.Writer) error {
 	if baked, _ := settings.Parse(settings.Defaults(), set.String()); baked.PoolCheck {
 		return wrongCall("-set: poolcheck is only for builds with -race, so use presize test for it")
 	}
-	s, err := stampFor(set)
+	s, err := hookFor(set, stdout).Stamp()
 	if err != nil {
 		return err
 	}
@@ -49,10 +48,4 @@ func runSDK(args []string, set settingsFlag, stdout, stderr io.Writer) error {
 	_, err = fmt.Fprintf(stdout, "%s is a patched %s, which builds for %s.\n",
 		report.Plain(filepath.Join(dirs[0], "bin", "go")), sdk.Release, strings.Join(sdk.Systems, ", "))
 	return err
-}
-
-// stampFor has the hash of the fullest variant, whichever is built. The settings say which that is.
-func stampFor(set settingsFlag) (stamp.Stamp, error) {
-	hash, err := rt.Fullest.Hash()
-	return stamp.Stamp{Version: version(), Patch: hash, Settings: set.String()}, err
 }

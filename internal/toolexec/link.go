@@ -23,7 +23,7 @@ func (h Hook) link(c call) error {
 	if err := checkPatched(string(config)); err != nil {
 		return err
 	}
-	s, err := h.stamp()
+	s, err := h.Stamp()
 	if err != nil {
 		return err
 	}

@@ -139,15 +139,15 @@ func (h Hook) identify(c call) error {
 
 func (h Hook) toolID(c call) (string, error) {
 	if toolName(c.tool) == "link" {
-		s, err := h.stamp()
+		s, err := h.Stamp()
 		return fmt.Sprintf("presize=%.8x", sha256.Sum256([]byte(s.String()+blame.Rules.String()))), err
 	}
 	hash, err := h.variant(c).Hash()
 	return "presize=" + hash, err
 }
 
-// stamp has the hash of the fullest variant, whichever is built. The settings say which that is.
-func (h Hook) stamp() (stamp.Stamp, error) {
+// Stamp has the hash of the fullest variant, whichever is built. The settings say which that is.
+func (h Hook) Stamp() (stamp.Stamp, error) {
 	hash, err := rt.Fullest.Hash()
 	return stamp.Stamp{Version: h.Version, Patch: hash, Settings: h.Settings}, err
 }
