@@ -3,7 +3,6 @@ package compare
 import (
 	"context"
 	"errors"
-	"math"
 	"time"
 )
 
@@ -11,27 +10,27 @@ var errFixedTime = errors.New("it runs for a fixed time, so a faster server does
 	"tell how much: give it a fixed number of requests, use wrk, or have it print its count as a line " +
 	"in Go's benchmark format")
 
-// runsForAFixedTime stops the server for a third of a load. A load of fixed work then takes longer or, if it
-// catches up, as much CPU time as usual. One of a fixed time does neither. Noise could look like that once.
+// runsForAFixedTime stops the server early in a load, until after the load usually ends. A load of fixed
+// work then gets all of it done, only later. One of a fixed time gets a fifth done. Noise could halve the
+// server's CPU time once, so the trial is made twice.
 func (r *run) runsForAFixedTime(ctx context.Context, s step, usual reading) bool {
 	if usual[underLoad] < shortest.Seconds() {
 		return false // so little could fall by chance
 	}
-	r.pause = time.Duration(usual[Wall] / 3 * float64(time.Second))
+	r.pause = time.Duration(usual[Wall] * float64(time.Second))
 	defer func() { r.pause = 0 }()
 	for range 2 {
 		paused, err := r.perform(ctx, s, *r.Stock(), nil)
 		r.tidy()
-		endedOnTime := math.Abs(paused[Wall]-usual[Wall]) < r.pause.Seconds()/8
 		// A load that fails has a timeout shorter than the pause, and so says nothing.
-		if err != nil || !endedOnTime || paused[underLoad] >= 0.85*usual[underLoad] {
+		if err != nil || paused[underLoad] >= usual[underLoad]/2 {
 			return false
 		}
 	}
 	return true
 }
 
-// pauseDuring stops a server for the second third of its load, if the run is to. It returns how to call that off.
+// pauseDuring stops a server a fifth of the way into its load, if the run is to. It returns how to call that off.
 func (r *run) pauseDuring(server *child) (cancel func()) {
 	if r.pause == 0 {
 		return func() {}
@@ -39,13 +38,15 @@ func (r *run) pauseDuring(server *child) (cancel func()) {
 	done, resumed := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(resumed)
-		for _, isPaused := range []bool{true, false} {
+		setPausedAfter := func(wait time.Duration, isPaused bool) {
 			select {
-			case <-time.After(r.pause):
+			case <-time.After(wait):
 			case <-done:
 			}
 			setPaused(server, isPaused)
 		}
+		setPausedAfter(r.pause/5, true)
+		setPausedAfter(r.pause, false)
 	}()
 	return func() {
 		close(done)
