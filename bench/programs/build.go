@@ -15,12 +15,13 @@ import (
 	"github.com/presize-dev/presize/internal/process"
 )
 
-// A source is a main package. One with no module is in this one.
+// A source is a main package. One with no module is in this one, or is Go's own.
 type source struct {
 	name            string
 	module, version string
 	pkg             string // its folder in the module
 	main            string // the source of that package, if the module lacks it
+	isGosOwn        bool   // pkg is an import path in GOROOT
 }
 
 func (s source) isOutside() bool { return s.module != "" }
@@ -96,7 +97,10 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 	if err != nil {
 		return binaries{}, err
 	}
-	dir := filepath.Join(root, s.pkg)
+	dir, pkg := filepath.Join(root, s.pkg), "."
+	if s.isGosOwn {
+		dir, pkg = root, s.pkg
+	}
 	if s.main != "" {
 		if err := writeFile(filepath.Join(dir, "main.go"), s.main); err != nil {
 			return binaries{}, err
@@ -121,7 +125,8 @@ func (b builder) build(ctx context.Context, s source) (binaries, error) {
 			continue
 		}
 		log.Printf("building %v, %s", s, filepath.Base(binary))
-		argv := slices.Concat(commands[binary], []string{"-buildvcs=false", "-o", binary})
+		// With its profile, each build of Go's compiler would compile the standard library again.
+		argv := slices.Concat(commands[binary], []string{"-buildvcs=false", "-pgo=off", "-o", binary, pkg})
 		if _, _, err := process.Output(ctx, dir, buildEnvironment, argv...); err != nil {
 			return binaries{}, err
 		}

@@ -41,7 +41,7 @@ parts.push(id => new Store%[1]d().add({ id, label: "entry %[4]d" }).score());
 
 // prepareEsbuild writes a TypeScript project. Each entry point is the root of a tree of imports.
 func prepareEsbuild(s *site) ([]string, error) {
-	args := []string{"--bundle", "--minify", "--sourcemap", "--log-level=warning", "--outdir=" + outputFolder}
+	args := []string{"--bundle", "--minify", "--sourcemap", "--log-level=warning", "--outdir=" + outputPath}
 	r := rand.New(rand.NewPCG(2, 2))
 	for app := range entryPoints {
 		for module := range modulesEach {

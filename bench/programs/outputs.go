@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,12 +16,13 @@ import (
 	"github.com/presize-dev/presize/internal/process"
 )
 
-// outputFolder is for a command that writes files. The port keeps the arms apart.
-const outputFolder = "output/{port}"
+// outputPath is for a command that writes a file, or a folder of them. The port keeps the arms apart.
+const outputPath = "output/{port}"
 
-// removeOutputs removes the folders of all runs so far, which add up to hundreds of megabytes.
+// removeOutputs empties the folder of all runs so far, which add up to hundreds of megabytes.
 func removeOutputs(dir string) error {
-	return os.RemoveAll(filepath.Join(dir, filepath.Dir(outputFolder)))
+	folder := filepath.Join(dir, filepath.Dir(outputPath))
+	return errors.Join(os.RemoveAll(folder), os.Mkdir(folder, 0o777))
 }
 
 // checkOutputs makes sure that a command writes the same bytes with presize as without.
@@ -63,17 +65,17 @@ func digestOutput(ctx context.Context, setup compare.Setup, arm compare.Arm) (st
 		return "", &process.Failure{Cause: fmt.Errorf("%s: %w", arm.Name, err), Output: complaints.String()}
 	}
 
-	folder := filepath.Join(setup.Dir, fill.Replace(outputFolder))
-	files, err := os.ReadDir(folder)
-	if err != nil && !errors.Is(err, os.ErrNotExist) {
-		return "", err
-	}
-	for _, file := range files {
-		data, err := os.ReadFile(filepath.Join(folder, file.Name()))
-		if err != nil {
-			return "", err
+	outputs := filepath.Join(setup.Dir, filepath.Dir(outputPath))
+	err := filepath.WalkDir(outputs, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
+		data, err := os.ReadFile(path)
 		digest.Write(data)
+		return err
+	})
+	if err != nil {
+		return "", err
 	}
 	return string(digest.Sum(nil)), removeOutputs(setup.Dir)
 }

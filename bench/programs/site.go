@@ -39,7 +39,7 @@ func newSite(ctx context.Context) (*site, error) {
 	}
 	go load.ServeNames(names)
 	origin := httptest.NewServer(load.Origin())
-	return &site{dir: dir, goroot: strings.TrimSpace(goroot), origin: origin, names: names}, nil
+	return &site{dir: dir, goroot: strings.TrimSpace(goroot), origin: origin, names: names}, removeOutputs(dir)
 }
 
 func (s *site) close() {

@@ -16,7 +16,7 @@ import (
 	"github.com/prometheus/prometheus/tsdb/chunkenc"
 )
 
-const targets, metrics, scrapes, interval = 1000, 300, 14, 15000
+const targets, metrics, scrapes, interval = 1000, 300, 18, 15000
 
 var ctx = context.Background()
 

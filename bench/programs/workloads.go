@@ -17,6 +17,9 @@ var (
 		name: "tsdb", module: "github.com/prometheus/prometheus", version: "v0.316.0", pkg: "custom", main: tsdbMain,
 	}
 
+	compiler = source{name: "compile", pkg: "cmd/compile", isGosOwn: true}
+
+	memdb     = source{name: "memdb", pkg: "programs/memdb"}
 	rpc       = source{name: "rpc", pkg: "programs/rpc"}
 	service   = source{name: "service", pkg: "programs/service"}
 	typecheck = source{name: "typecheck", pkg: "programs/typecheck"}
@@ -70,6 +73,8 @@ var workloads = []workload{
 	},
 	{name: "tsdb", title: "Prometheus's tsdb, 300,000 series", source: tsdb, isLarge: true, prepare: arguments()},
 	{name: "slurp", title: "gojq, querying a log in memory", source: gojq, isLarge: true, prepare: prepareSlurp},
+	{name: "compile", title: "Go's compiler, on package ssa", source: compiler, isLarge: true, prepare: prepareCompiler},
+	{name: "memdb", title: "go-memdb, a catalogue of services", source: memdb, isLarge: true, prepare: arguments()},
 }
 
 // arguments prepares a program that has no inputs.
