@@ -31,7 +31,7 @@ func prepareGojq(s *site) ([]string, error) {
 // prepareSlurp has gojq keep a whole log in memory, and go through it again and again.
 func prepareSlurp(s *site) ([]string, error) {
 	const name, lines = "large.json", 120_000
-	query := "range(12) as $pass | reduce (.[] | " + logQuery + ") as $row (0; . + $row.ms)"
+	query := "range(30) as $pass | reduce (.[] | " + logQuery + ") as $row (0; . + $row.ms)"
 	return []string{"--slurp", query, name}, writeLog(s, name, lines)
 }
 

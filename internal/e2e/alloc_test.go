@@ -95,7 +95,7 @@ func (p pair) fastPathIsInlined() {
 	}
 	slowPath := []string{
 		"Init", "Stop", "BeforeNextFree", "AfterNextFree", "Fill", "Release", "ReleaseEverywhere",
-		"PrefetchFrames", "PrefetchForScanning", "PrefetchForSweeping",
+		"PrefetchFrames", "PrefetchBitmaps", "PrefetchForSweeping",
 		"Batch).wipe", "Batch).mark", "Batch).unmark", "Batch).release",
 	}
 	var found []string

@@ -121,6 +121,7 @@ const (
 // supported release.
 var standIns = map[string]map[string]string{
 	"runtime": {
+		"github.com/presize-dev/presize/internal/rt/gc":  "internal/runtime/gc",
 		"github.com/presize-dev/presize/internal/rt/sys": "internal/runtime/sys",
 
 		"strconv":     "internal/strconv",

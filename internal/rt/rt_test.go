@@ -61,7 +61,8 @@ func entryPoints(t *testing.T) (names []string) {
 
 func TestFeaturesImportOnlyWhatIsListed(t *testing.T) {
 	forAll := []string{
-		featurePath + "core", featurePath + "core/settings", featurePath + "metrics", featurePath + "sys",
+		featurePath + "core", featurePath + "core/settings", featurePath + "metrics",
+		featurePath + "sys", featurePath + "gc",
 	}
 	forOptional := []string{
 		featurePath + "waiters", featurePath + "background", featurePath + "observe",
@@ -71,6 +72,7 @@ func TestFeaturesImportOnlyWhatIsListed(t *testing.T) {
 	calls := map[string][]string{
 		"survey": {"packing", "buffers", "dangling", "stacks"}, "packing": {"stacks", "dangling"},
 		"trim": {"containers", "dangling", "stacks"}, "buffers": {"buffers/notes"},
+		"alloc": {"alloc"}, // from its package marks
 	}
 	defaults := Variant{}.Features("linux")
 	entries := entryPoints(t)

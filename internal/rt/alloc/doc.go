@@ -31,5 +31,5 @@
 // docs/safety.md has the rest of the argument.
 //
 // Two smaller parts need no batches: a cache of the lookups that a stack walk makes, and
-// prefetches for the collector and the sweeper.
+// prefetches for the collector and the sweeper, here and in package marks.
 package alloc

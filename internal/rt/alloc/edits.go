@@ -9,7 +9,7 @@ import (
 	"github.com/presize-dev/presize/internal/patch"
 )
 
-//go:embed *.go
+//go:embed *.go marks/*.go
 var source embed.FS
 
 // Feature returns the part of the patch that allocates in batches and walks stacks faster.
@@ -29,7 +29,11 @@ func Feature() patch.Feature {
 		// From Go 1.27, the compiler calls a function of its own for each of the smallest sizes.
 		{ImportPath: "runtime", OnlyWith: "mallocgcTinySC2", Patch: patch.Patch{Funcs: sizedEntryPoints()}},
 		// GOEXPERIMENT=nogreenteagc scans objects, and not spans.
-		{ImportPath: "runtime", OnlyWith: "scanObjectsSmall", Patch: patch.Patch{Funcs: []patch.Func{spanQueue}}},
+		{
+			ImportPath: "runtime", OnlyWith: "scanObjectsSmall",
+			Added: []patch.Folder{{Name: "marks", Prefix: "presizeMarks", Source: source, Dir: "marks"}},
+			Patch: patch.Patch{Funcs: marking}, Amendments: everyHeapIsLarge,
+		},
 	}}
 }
 
@@ -187,8 +191,41 @@ var prefetches = []patch.Func{
 	}}},
 }
 
-var spanQueue = patch.Func{
-	Name: "scanSpan", Params: "objptr, *gcWork",
-	Prologue: "if q := &gcw.spanq; presizeAllocEnabled && q.tail-q.head > 1 { " +
-		"presizeAllocPrefetchForScanning(uintptr(q.ring[(q.head+1)%uint32(len(q.ring))])) }",
+const ifHeapIsLarge = "if presizeAllocIsPossible && presizeMarksIsHeapLarge "
+
+var marking = []patch.Func{
+	{Name: "setGCPhase", Params: "uint32", Prologue: "presizeMarksNoteHeap()"},
+	{
+		Name: "scanSpan", Params: "objptr, *gcWork",
+		Prologue: "if presizeAllocEnabled { presizeMarksPrefetchQueue(&gcw.spanq) }",
+		Edits: []patch.Edit{{
+			// The buffer now has the pointers of a span in which much is marked.
+			Anchor: "gcw.heapScanWork += int64(objsMarked) * int64(elemsize)",
+			After:  ifHeapIsLarge + "{ for _, p := range gcw.ptrBuf[:nptrs] { presizeMarksPrefetch(p) } }",
+		}},
+	},
+	{
+		Name: "scanObjectsSmall", Params: "uintptr, uintptr, uint16, *gcWork, *gc.ObjMask",
+		Edits: []patch.Edit{{
+			// The buffer has the addresses of pointers. This runs before the first is read.
+			Anchor: "p = *(*uintptr)(unsafe.Pointer(p))",
+			Before: ifHeapIsLarge + "&& p == gcw.ptrBuf[0] " +
+				"{ for _, p := range gcw.ptrBuf[:nptrs] { presizeMarksPrefetch(*presizeWordAt(p)) } }",
+		}},
+	},
+	{
+		Name: "scanObject", Params: "uintptr, *gcWork",
+		Edits: []patch.Edit{{
+			// In an array, a later element has a pointer at the same place as this one.
+			Anchor: "scanSize = addr - b + goarch.PtrSize",
+			After: ifHeapIsLarge + "&& tp.typ != nil && scanSize+8*tp.typ.Size_ <= n " +
+				"{ presizeMarksPrefetch(*presizeWordAt(addr + 8*tp.typ.Size_)) }",
+		}},
+	},
 }
+
+// So the harsh mode prefetches in every test.
+var everyHeapIsLarge = patch.Patch{Funcs: []patch.Func{{
+	Name:     "presizeMarksNoteHeap",
+	Prologue: "if presizeIsHarsh { presizeMarksIsHeapLarge = presizeAllocEnabled; return }",
+}}}

@@ -30,17 +30,17 @@ func findCgroupLimit(readFile func(path string) string) uint64 {
 	limit, names := NoLimit, []string{"/memory.max", "/memory.high"}
 	if v1 {
 		// This figure takes in the groups above the mount, which a container can't see.
-		limit = statistic(readFile(mountPoint+below+"/memory.stat"), "hierarchical_memory_limit")
+		own := strings.TrimSuffix(mountPoint+"/"+below, "/")
+		limit = statistic(readFile(own+"/memory.stat"), "hierarchical_memory_limit")
 		names = []string{"/memory.limit_in_bytes"}
 	}
-	for {
+	for path := mountPoint; ; path += "/" + next(&below, "/") {
 		for _, name := range names {
-			limit = min(limit, parseLimit(readFile(mountPoint+below+name)))
+			limit = min(limit, parseLimit(readFile(path+name)))
 		}
 		if below == "" {
 			return limit
 		}
-		below = parent(below)
 	}
 }
 
@@ -70,7 +70,7 @@ func memoryGroup(lines string) (group string, v1 bool) {
 }
 
 // findMount reads /proc/self/mountinfo. It returns where the tree that holds a group
-// is mounted, and the group's path from there: nothing, or a slash and more.
+// is mounted, and the group's path from there, which may be empty.
 func findMount(lines, group string, v1 bool) (mountPoint, below string, found bool) {
 	for lines != "" {
 		// ID PARENT DEVICE ROOT MOUNTPOINT OPTIONS [TAGS...] - TYPE SOURCE SUPEROPTIONS
@@ -98,15 +98,7 @@ func pathFrom(root, path string) (below string, ok bool) {
 	}
 	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(root, "/")+"/")
 	// A process outside its cgroup namespace has a path that leads out of the mount.
-	return "/" + rest, ok && !strings.HasPrefix(rest+"/", "../")
-}
-
-func parent(path string) string {
-	end := len(path) - 1
-	for path[end] != '/' {
-		end--
-	}
-	return path[:end]
+	return rest, ok && !strings.HasPrefix(rest+"/", "../")
 }
 
 // unescape undoes mountinfo's octal escapes, such as \040 for a space.
