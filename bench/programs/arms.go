@@ -32,6 +32,7 @@ var optionalArms = []arm{
 	{key: "heap", title: "`heap=32m`", isPresize: true, builtWith: withExtras, settings: "heap=32m"},
 	{key: "gogc", title: "Stock, `GOGC=400`", variables: []string{"GOGC=400"}},
 	{key: "both", title: "presize, `GOGC=400`", isPresize: true, variables: []string{"GOGC=400"}},
+	{key: "mark50", title: "`mark=50`", isPresize: true, builtWith: withExtras, settings: "mark=50"},
 	{key: "mark", title: "`mark=75`", isPresize: true, builtWith: withExtras, settings: "mark=75"},
 	{
 		key: "markgogc", title: "`mark=75`, `GOGC=150`",

@@ -3,64 +3,93 @@ package main
 import (
 	"context"
 	"fmt"
+	"log"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/presize-dev/presize/bench/programs/load"
 )
 
-// printLatencies shows the 99th percentile of each server's answers. The arms run in turn, on all
-// CPUs, which they share with their load.
-func printLatencies(ctx context.Context, s *site, built map[source]binaries, chosen []workload) error {
-	heading := []string{"p99 latency, in turn", "Stock", "Same binary", "presize"}
-	fmt.Printf("\n%s\n%s\n", markdownRow(heading...), markdownRule(len(heading)))
-	for _, w := range chosen {
-		if w.load == nil {
-			continue
-		}
-		bin := built[w.source]
-		p99s, err := w.latencies(ctx, s, bin.stock, bin.stock, bin.presize)
+const (
+	latencyName = "latency"
+
+	// latencyRequests take the catalogue through three or four collections.
+	latencyRequests = 130_000
+)
+
+var percentiles = []float64{50, 99, 99.9}
+
+// printLatencies shows how fast the catalogue answers at fixed shares of the most that stock Go
+// can take. The arms run in turn, on all CPUs, which they share with their load.
+func printLatencies(ctx context.Context, s *site, bin binaries) error {
+	arms, err := chosenArms(*armList)
+	if err != nil {
+		return err
+	}
+	var capacity float64
+	err = serveCatalogue(ctx, s, bin, arms[0], func(port int) error {
+		began := time.Now()
+		_, err := load.Peers(port, latencyRequests, math.Inf(1))
+		capacity = latencyRequests / time.Since(began).Seconds()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, percent := range []float64{40, 80} {
+		rate := capacity * percent / 100
+		runs, err := latenciesAt(ctx, s, bin, arms, rate)
 		if err != nil {
-			return fmt.Errorf("%s: %w", w.name, err)
+			return err
 		}
-		cells := []string{w.title, fmt.Sprintf("%.1f ms", median(p99s[0]))}
-		for _, other := range p99s[1:] {
-			for round := range other {
-				other[round] /= p99s[0][round]
-			}
-			cells = append(cells, fmt.Sprintf("%.2f", median(other)))
+		heading := []string{fmt.Sprintf("At %v%%, %.0f requests a second", percent, rate)}
+		for _, p := range percentiles {
+			heading = append(heading, fmt.Sprint("p", p))
 		}
-		fmt.Println(markdownRow(cells...))
+		fmt.Printf("\n%s\n%s\n", markdownRow(heading...), markdownRule(len(heading)))
+		for i, a := range arms {
+			fmt.Println(latencyRow(a.title, runs[i]))
+		}
 	}
 	return nil
 }
 
-// latencies returns each binary's 99th percentile in each round, in milliseconds.
-func (w workload) latencies(ctx context.Context, s *site, binaries ...string) ([][]float64, error) {
-	args, err := w.prepare(s)
-	if err != nil {
-		return nil, err
-	}
-	p99s := make([][]float64, len(binaries))
+// latenciesAt returns each arm's latencies in each round.
+func latenciesAt(ctx context.Context, s *site, bin binaries, arms []arm, rate float64) ([][]load.Latencies, error) {
+	runs := make([][]load.Latencies, len(arms))
 	for round := range *rounds {
-		for turn := range binaries {
-			// Each goes first in turn.
-			arm := (round + turn) % len(binaries)
-			var latencies load.Latencies
-			err := s.serve(ctx, binaries[arm], args, func(_, port int) (err error) {
-				latencies, err = w.load(port)
+		for turn := range arms {
+			i := (round + turn) % len(arms) // so that each goes first in turn
+			err := serveCatalogue(ctx, s, bin, arms[i], func(port int) error {
+				latencies, err := load.Peers(port, latencyRequests, rate)
+				runs[i] = append(runs[i], latencies)
 				return err
 			})
 			if err != nil {
-				return nil, err
+				return nil, fmt.Errorf("%s: %w", arms[i].title, err)
 			}
-			p99s[arm] = append(p99s[arm], float64(latencies.P99())/float64(time.Millisecond))
+			log.Print(latencyRow(arms[i].title, runs[i][round:]))
 		}
 	}
-	return p99s, nil
+	return runs, nil
 }
 
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+func serveCatalogue(ctx context.Context, s *site, bin binaries, a arm, use func(port int) error) error {
+	run := a.of(bin, []string{"PRESIZE=" + a.settings})
+	args := slices.Concat(run.Args, []string{"-port", "{port}"})
+	return s.serve(ctx, run.Binary, args, func(_, port int) error { return use(port) })
+}
+
+// latencyRow has the median over some runs of each percentile.
+func latencyRow(title string, runs []load.Latencies) string {
+	cells := []string{title}
+	for _, p := range percentiles {
+		var milliseconds []float64
+		for _, run := range runs {
+			milliseconds = append(milliseconds, 1000*run.Percentile(p).Seconds())
+		}
+		cells = append(cells, fmt.Sprintf("%.2f ms", median(milliseconds)))
+	}
+	return markdownRow(cells...)
 }

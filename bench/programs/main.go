@@ -38,7 +38,6 @@ var (
 	cpuList   = flag.String("cpus", "1,2", "`numbers` of CPUs to measure on")
 	rounds    = flag.Int("rounds", compare.FewestRounds, "rounds of each measurement")
 	armList   = flag.String("arms", "heap,gogc,both", "`list` of more arms, out of "+armKeys())
-	latency   = flag.Bool("latency", false, "measure the servers' latency, and not CPU time and memory")
 	predict   = flag.Bool("predict", false, "also check what presize report predicts against what one CPU measures")
 	quietFor  = flag.Duration("quiet", time.Minute, "how long quiet watches its silent connections")
 	loadPort  = flag.Int("load", 0, "only put the load of one NAME on this `port` of 127.0.0.1")
@@ -53,7 +52,7 @@ func main() {
 		os.Exit(2)
 	}
 	if *loadPort != 0 {
-		_, err = chosenWorkloads()[0].load(*loadPort)
+		err = chosenWorkloads()[0].load(*loadPort)
 	} else {
 		err = run(cpus)
 	}
@@ -66,7 +65,7 @@ func main() {
 }
 
 func checkArguments() (cpus []int, err error) {
-	names := []string{quietName}
+	names := []string{quietName, latencyName}
 	for _, w := range workloads {
 		names = append(names, w.name)
 	}
@@ -81,8 +80,8 @@ func checkArguments() (cpus []int, err error) {
 	switch chosen := chosenWorkloads(); {
 	case *cache == "":
 		return nil, errors.New("-cache must name a folder")
-	case *rounds < compare.FewestRounds:
-		return nil, fmt.Errorf("-rounds must be at least %d", compare.FewestRounds)
+	case *rounds < 1:
+		return nil, errors.New("-rounds must be at least 1")
 	case *quietFor < 0 || *quietFor > longestQuiet:
 		return nil, fmt.Errorf("-quiet must be between 0 and %v", longestQuiet)
 	case *loadPort != 0 && (len(chosen) != 1 || chosen[0].load == nil):
@@ -130,17 +129,22 @@ func run(cpus []int) error {
 	if wanted(quietName) {
 		sources = append(sources, caddy)
 	}
+	if wanted(latencyName) {
+		sources = append(sources, memdb)
+	}
 	built, err := buildAll(ctx, *cache, s.dir, sources)
 	if err != nil || *buildOnly {
 		return err
 	}
 
-	if *latency {
-		return printLatencies(ctx, s, built, chosen)
-	}
 	for _, isLarge := range []bool{false, true} {
 		alike := slices.DeleteFunc(slices.Clone(chosen), func(w workload) bool { return w.isLarge != isLarge })
 		if err := printTables(ctx, s, built, alike, cpus); err != nil {
+			return err
+		}
+	}
+	if wanted(latencyName) {
+		if err := printLatencies(ctx, s, built[memdb]); err != nil {
 			return err
 		}
 	}

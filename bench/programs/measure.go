@@ -39,6 +39,7 @@ func printTables(ctx context.Context, s *site, built map[source]binaries, chosen
 			if err := removeOutputs(s.dir); err != nil {
 				return err
 			}
+			rateFewRounds(result.Comparison)
 			rows = append(rows, row{w.title, result.Comparison})
 			// A table takes minutes, so each row is shown as it comes.
 			log.Printf("CPU time %v: %s", m, cpuTable.line(rows[i]))

@@ -57,7 +57,7 @@ func (w workload) profileServer(
 		go func() {
 			var err error
 			for err == nil && loading.Err() == nil {
-				_, err = w.load(port)
+				err = w.load(port)
 			}
 			loaded <- err
 		}()

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/presize-dev/presize/internal/compare"
@@ -84,3 +85,27 @@ func (t table) geometricMean(rows []row, arm int) string {
 
 func markdownRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |" }
 func markdownRule(columns int) string    { return strings.Repeat("|---", columns) + "|" }
+
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// rateFewRounds gives ratios to a comparison that had too few rounds for compare, which wants intervals too.
+func rateFewRounds(c compare.Comparison) {
+	rate := func(arm *compare.ArmResult, q compare.Quantity) *compare.Metric {
+		samples := arm.Samples(q)
+		if m := arm.Metric(q); m != nil || len(samples) == 0 {
+			return m
+		}
+		ratios := slices.Clone(samples)
+		for round := range ratios {
+			ratios[round] /= c.Stock().Samples(q)[round]
+		}
+		return &compare.Metric{Ratio: median(ratios), Median: median(samples), Samples: samples}
+	}
+	for i := range c.Arms {
+		arm := &c.Arms[i]
+		arm.CPU, arm.Memory = rate(arm, compare.CPU), rate(arm, compare.Memory)
+	}
+}

@@ -36,27 +36,27 @@ type workload struct {
 	prepare func(*site) ([]string, error)
 
 	// load is nil for a command, which does its work and ends.
-	load func(port int) (load.Latencies, error)
+	load func(port int) error
 }
 
 var workloads = []workload{
 	{
 		name: "caddy", title: "Caddy, keep-alive", source: caddy, prepare: prepareCaddy,
-		load: func(port int) (load.Latencies, error) { return load.Pages(port, 8000, load.KeepAlive) },
+		load: func(port int) error { return load.Pages(port, 8000, load.KeepAlive) },
 	},
 	{
 		name: "caddyclose", title: "Caddy, a connection for each request", source: caddy, prepare: prepareCaddy,
-		load: func(port int) (load.Latencies, error) { return load.Pages(port, 6000, load.CloseEach) },
+		load: func(port int) error { return load.Pages(port, 6000, load.CloseEach) },
 	},
 	{
 		name: "service", title: "A JSON service and its proxy", source: service,
 		prepare: arguments("-port", "{port}"),
-		load:    func(port int) (load.Latencies, error) { return load.Orders(port, 5000) },
+		load:    func(port int) error { return load.Orders(port, 5000) },
 	},
 	{
 		name: "nats", title: "nats-server, publish and subscribe", source: nats,
 		prepare: arguments("--addr", "127.0.0.1", "--port", "{port}"),
-		load:    func(port int) (load.Latencies, error) { return load.Messages(port, 9600) },
+		load:    func(port int) error { return load.Messages(port, 9600) },
 	},
 	{name: "types", title: "go/types, checking net/http", source: typecheck, prepare: arguments("net/http")},
 	{name: "esbuild", title: "esbuild, bundling TypeScript", source: esbuild, prepare: prepareEsbuild},
@@ -64,12 +64,12 @@ var workloads = []workload{
 	{name: "gofumpt", title: "gofumpt, formatting Go's net packages", source: gofumpt, prepare: prepareGofumpt},
 	{
 		name: "coredns", title: "CoreDNS, a caching forwarder", source: coredns, prepare: prepareCoreDNS,
-		load: func(port int) (load.Latencies, error) { return load.Queries(port, 50000) },
+		load: func(port int) error { return load.Queries(port, 50000) },
 	},
 	{
 		name: "grpc", title: "A grpc-go service, with interceptors", source: rpc,
 		prepare: arguments("-port", "{port}"),
-		load:    func(port int) (load.Latencies, error) { return load.Calls(port, 25000) },
+		load:    func(port int) error { return load.Calls(port, 25000) },
 	},
 	{name: "tsdb", title: "Prometheus's tsdb, 300,000 series", source: tsdb, isLarge: true, prepare: arguments()},
 	{name: "slurp", title: "gojq, querying a log in memory", source: gojq, isLarge: true, prepare: prepareSlurp},

@@ -13,18 +13,18 @@ import (
 )
 
 // Calls makes so many unary calls to the gRPC service. The clients share four connections.
-func Calls(port, calls int) (Latencies, error) {
+func Calls(port, calls int) error {
 	var stubs [4]testpb.TestServiceClient
 	plaintext := grpc.WithTransportCredentials(insecure.NewCredentials())
 	for i := range stubs {
 		conn, err := grpc.NewClient(address(port), plaintext, grpc.WithNoProxy())
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer conn.Close()
 		stubs[i] = testpb.NewTestServiceClient(conn)
 	}
-	return timed(calls, func(client, number int) error {
+	return share(clients, calls, func(client, number int) error {
 		ctx, cancel := context.WithTimeout(context.Background(), patience)
 		defer cancel()
 		user, body := fmt.Sprint("user-", client), fmt.Appendf(nil, "%0*d", payloadSize, number)

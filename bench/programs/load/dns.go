@@ -44,17 +44,17 @@ func ServeNames(conn net.PacketConn) {
 
 // Queries asks for so many addresses over UDP. Nine in ten are for one of 499 names that a cache
 // will soon have, and the others are for names that it has never seen.
-func Queries(port, queries int) (Latencies, error) {
+func Queries(port, queries int) error {
 	var conns [clients]net.Conn
 	for i := range conns {
 		conn, err := net.Dial("udp", address(port))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer conn.Close()
 		conns[i] = conn
 	}
-	return timed(queries, func(client, number int) error {
+	return share(clients, queries, func(client, number int) error {
 		name := fmt.Sprintf("service-%d.example.", number%499)
 		if number%10 == 0 {
 			name = fmt.Sprintf("rare-%d.example.", number)

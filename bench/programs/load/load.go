@@ -9,7 +9,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -42,23 +41,6 @@ func Await(ctx context.Context, port int) error {
 		case <-time.After(20 * time.Millisecond):
 		}
 	}
-}
-
-// Latencies are how long each exchange of a load took.
-type Latencies []time.Duration
-
-// P99 returns the time within which 99 in 100 were done.
-func (l Latencies) P99() time.Duration { return slices.Sorted(slices.Values(l))[len(l)*99/100] }
-
-// timed deals out so many exchanges among the clients.
-func timed(n int, exchange func(client, number int) error) (Latencies, error) {
-	latencies := make(Latencies, n)
-	return latencies, share(clients, n, func(client, number int) error {
-		began := time.Now()
-		err := exchange(client, number)
-		latencies[number] = time.Since(began)
-		return err
-	})
 }
 
 // share deals out the jobs numbered below n. Each worker stops at its first failure.

@@ -29,7 +29,7 @@ func TestPagesReuseConnectionsAsAsked(t *testing.T) {
 	const requests = 100
 	for reuse, want := range map[Reuse]int32{KeepAlive: clients, CloseEach: requests} {
 		_, port, accepted := serve(t, Origin())
-		if _, err := Pages(port, requests, reuse); err != nil {
+		if err := Pages(port, requests, reuse); err != nil {
 			t.Fatal(err)
 		}
 		if got := accepted.Load(); got != want {
@@ -43,12 +43,11 @@ func TestWrongResponsesFail(t *testing.T) {
 		_, _ = io.WriteString(w, `{"customer":"customer-0","total_cents":1}`)
 	}))
 	_, missing, _ := serve(t, http.NotFoundHandler())
-	failure := func(_ Latencies, err error) error { return err }
 	for want, err := range map[string]error{
-		"wrong page":    failure(Pages(wrong, 1, KeepAlive)),
-		"Total:1}":      failure(Orders(wrong, 1)),
-		"404 Not Found": failure(Pages(missing, 1, KeepAlive)),
-		`want "PONG`:    failure(Messages(missing, clients)),
+		"wrong page":    Pages(wrong, 1, KeepAlive),
+		"Total:1}":      Orders(wrong, 1),
+		"404 Not Found": Pages(missing, 1, KeepAlive),
+		`want "PONG`:    Messages(missing, clients),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got error %v, want one with %s", err, want)
@@ -63,7 +62,7 @@ func TestQueriesCheckEachAnswer(t *testing.T) {
 			_, _ = conn.WriteTo(datagram[:n], client)
 		}
 	}
-	ask := func(server func(net.PacketConn), queries int) (Latencies, error) {
+	ask := func(server func(net.PacketConn), queries int) error {
 		conn, err := net.ListenPacket("udp", "127.0.0.1:0")
 		if err != nil {
 			t.Fatal(err)
@@ -72,10 +71,10 @@ func TestQueriesCheckEachAnswer(t *testing.T) {
 		go server(conn)
 		return Queries(conn.LocalAddr().(*net.UDPAddr).Port, queries)
 	}
-	if latencies, err := ask(ServeNames, 200); err != nil || len(latencies) != 200 {
-		t.Errorf("got %d latencies, and the error %v", len(latencies), err)
+	if err := ask(ServeNames, 200); err != nil {
+		t.Error(err)
 	}
-	if _, err := ask(echo, 1); err == nil || !strings.Contains(err.Error(), "wrong answer") {
+	if err := ask(echo, 1); err == nil || !strings.Contains(err.Error(), "wrong answer") {
 		t.Errorf("a question was taken for its answer: %v", err)
 	}
 }
@@ -85,7 +84,7 @@ func TestP99LeavesOutTheSlowestHundredth(t *testing.T) {
 	for nanos := time.Duration(999); nanos >= 0; nanos-- {
 		latencies = append(latencies, nanos)
 	}
-	if got := latencies.P99(); got != 990 {
+	if got := latencies.Percentile(99); got != 990 {
 		t.Errorf("got %d, want 990", got)
 	}
 }
@@ -103,5 +102,20 @@ func TestCrowdNoticesDroppedConnections(t *testing.T) {
 	server.CloseClientConnections()
 	if crowd.Ask(1) == nil {
 		t.Error("the crowd got pages after its connections were closed")
+	}
+}
+
+// A server that stalls delays every request that falls due meanwhile, and not only those in flight.
+func TestPeersCountsFromWhenARequestIsDue(t *testing.T) {
+	const stall, requests = 400 * time.Millisecond, 10 * clients
+	began := time.Now()
+	_, port, _ := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(time.Until(began.Add(stall)))
+		_, _ = io.WriteString(w, strings.Repeat(`"ID":`, PeersPerService))
+	}))
+	delay := time.Since(began)
+	latencies, err := Peers(port, requests, requests/(stall/4).Seconds())
+	if err != nil || latencies.Percentile(50) < stall/4-delay {
+		t.Errorf("got the latencies %v, and the error %v", latencies, err)
 	}
 }

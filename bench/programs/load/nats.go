@@ -17,22 +17,22 @@ const (
 
 // Messages sends bursts of 100 messages through a NATS server. Each client is a publisher,
 // with a subscriber on another connection.
-func Messages(port, bursts int) (Latencies, error) {
+func Messages(port, bursts int) error {
 	var relays [clients]relay
 	for client := range relays {
 		subscriber, err := dialNATS(port, fmt.Sprintf("SUB events.%d.* 1\r\n", client))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer subscriber.Close()
 		publisher, err := dialNATS(port, "")
 		if err != nil {
-			return nil, err
+			return err
 		}
 		defer publisher.Close()
 		relays[client] = newRelay(client, publisher, subscriber)
 	}
-	return timed(bursts, func(client, _ int) error { return relays[client].pass() })
+	return share(clients, bursts, func(client, _ int) error { return relays[client].pass() })
 }
 
 // A relay's messages are made once, or making them would cost more than serving them.

@@ -8,10 +8,10 @@ import (
 )
 
 // Orders has the service price so many orders, of 1 to 10 items each.
-func Orders(port, orders int) (Latencies, error) {
+func Orders(port, orders int) error {
 	all := newHTTPClients(port, clients)
 	defer all.close()
-	return timed(orders, func(client, number int) error {
+	return share(clients, orders, func(client, number int) error {
 		body, want := newOrder(number)
 		answer, err := all[client].exchange(http.MethodPost, "/quotes", body, KeepAlive)
 		if err != nil {

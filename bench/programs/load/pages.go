@@ -28,10 +28,10 @@ func Origin() http.Handler {
 }
 
 // Pages gets so many pages from a proxy for Origin.
-func Pages(port, requests int, reuse Reuse) (Latencies, error) {
+func Pages(port, requests int, reuse Reuse) error {
 	all := newHTTPClients(port, clients)
 	defer all.close()
-	return timed(requests, func(client, request int) error { return all[client].getPage(request, reuse) })
+	return share(clients, requests, func(client, request int) error { return all[client].getPage(request, reuse) })
 }
 
 func (c *httpClient) getPage(number int, reuse Reuse) error {

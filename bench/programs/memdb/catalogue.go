@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/go-memdb"
+
+	"github.com/presize-dev/presize/bench/programs/load"
 )
 
 const (
-	table           = "instances"
-	peersPerService = 8
-	nodes           = 5000
+	table = "instances"
+	nodes = 5000
 )
 
 // An instance is one copy of a service. Once it is in the database, it never changes.
@@ -50,7 +51,7 @@ func newCatalogue(size int) (catalogue, error) {
 func newInstance(i, beats int) *instance {
 	return &instance{
 		ID:      fmt.Sprint("instance-", i),
-		Service: fmt.Sprint("service-", i/peersPerService),
+		Service: fmt.Sprint("service-", i/load.PeersPerService),
 		Node:    fmt.Sprint("node-", i%nodes),
 		Tags:    []string{"production", fmt.Sprint("v", i%7)},
 		Beats:   beats,

@@ -15,7 +15,7 @@ func TestLoadThroughProxy(t *testing.T) {
 	var logged strings.Builder
 	service := httptest.NewServer(newService(slog.New(slog.NewJSONHandler(&logged, nil))))
 	proxy := httptest.NewServer(newProxy(service.Listener.Addr()))
-	_, err := load.Orders(proxy.Listener.Addr().(*net.TCPAddr).Port, orders)
+	err := load.Orders(proxy.Listener.Addr().(*net.TCPAddr).Port, orders)
 	// Closing waits for the handlers, which log after they answer.
 	proxy.Close()
 	service.Close()
