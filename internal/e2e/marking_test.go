@@ -42,6 +42,13 @@ var markingBehaviours = behaviourSet{
 			}
 		}
 	},
+	"it is a half near the memory limit, from the first collection on": func(p pair) {
+		env := []string{"GODEBUG=gcpacertrace=1", "GOMAXPROCS=1", "GOGC=off", "GOMEMLIMIT=1GiB", "PRESIZE=mark=90"}
+		trace := Output(p, env, command(p, p.sized, scenario.Collections)...)
+		if first := markWorkers.FindString(trace); first != "workers=0+0.5" {
+			p.Errorf("the first collection has %q", first)
+		}
+	},
 	"it is stock Go's once the collector has had all the CPU time that Go allows": func(p pair) {
 		share := p.markShare(p.sized, scenario.Thrashing, 1, "mark=90")
 		p.equal("percent", int(math.Round(100*share)), 25)

@@ -18,11 +18,19 @@ func Init() {
 	}
 }
 
+// nextShare returns the planned share, or less near the memory limit, which may change at any time.
+func nextShare() float64 {
+	if state.planned > evenShare && gcController.memoryLimitHeapGoal()/2 < gcController.heapGoal() {
+		return evenShare
+	}
+	return state.planned
+}
+
 // Starting runs with the world stopped, when the pacer has chosen its workers for a cycle.
 //
 //runtime:nowritebarrierrec
 func Starting(procs int, dedicated int64) {
-	state.share, state.stockFraction = state.planned, gcController.fractionalUtilizationGoal
+	state.share, state.stockFraction = nextShare(), gcController.fractionalUtilizationGoal
 	if state.share != 0 {
 		fraction := fractionFor(state.share, int64(procs), dedicated)
 		gcController.fractionalUtilizationGoal = max(fraction, state.stockFraction)
@@ -63,9 +71,6 @@ func Ended(available int64) float64 {
 	if !isBucketNearlyFull() {
 		work := background + assists + gcController.idleMarkTime.Load()
 		state.planned = shareFor(askedShare(), uint64(work), gcCPULimiter.bucket.capacity)
-		if gcController.memoryLimitHeapGoal()/2 < gcController.heapGoal() {
-			state.planned = min(state.planned, evenShare)
-		}
 	}
 	if !wasRaised || available <= 0 {
 		return stockShare
@@ -80,6 +85,6 @@ func Ended(available int64) float64 {
 //runtime:nowritebarrierrec
 func Committed() {
 	if state.planned != 0 {
-		gcController.runway.Store(uint64(float64(gcController.runway.Load()) * runwayFactor(state.planned)))
+		gcController.runway.Store(uint64(float64(gcController.runway.Load()) * runwayFactor(nextShare())))
 	}
 }

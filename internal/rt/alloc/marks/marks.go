@@ -8,7 +8,6 @@ package marks
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/presize-dev/presize/internal/rt/alloc"
 	"github.com/presize-dev/presize/internal/rt/core"
@@ -24,10 +23,10 @@ func NoteHeap() { IsHeapLarge = alloc.Enabled && gcController.heapMarked >= 32<<
 
 // Prefetch asks for the marks of what a pointer points to.
 func Prefetch(pointer uintptr) {
-	// A prefetch of nil would walk the page tables each time, and a branch around it is hard to predict.
-	last := max(pointer, uintptr(unsafe.Pointer(&IsHeapLarge))) | (pageSize - 1)
-	sys.Prefetch(last)
-	sys.Prefetch(last - alloc.LineSize)
+	if pointer != 0 {
+		sys.Prefetch(pointer | (pageSize - 1))
+		sys.Prefetch((pointer | (pageSize - 1)) - alloc.LineSize)
+	}
 }
 
 // PrefetchQueue runs before a span is scanned. Each span in the queue takes up to three steps on its way
