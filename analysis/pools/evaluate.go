@@ -16,9 +16,6 @@ type evaluator struct {
 	// lookup returns the ref of a path, which is written as e.
 	lookup func(p *path, e ast.Expr) ref
 
-	// followsGets says that the result of a Get is a value.
-	followsGets bool
-
 	// override, unless it is nil, is asked about each expression first.
 	override func(e ast.Expr) (r ref, answered bool)
 }
@@ -160,15 +157,6 @@ func (ev evaluator) captured(closure *ast.FuncLit) (r ref) {
 	return r
 }
 
-// kept returns the ref of an operand that a call stores in its first, as r.Reset(source) does.
-func (ev evaluator) kept(call *ast.CallExpr) (keeper ast.Expr, r ref) {
-	operands := ev.summaryOfCall(call).Keeps.of(ev.info, call)
-	if len(operands) == 0 {
-		return nil, ref{}
-	}
-	return code.Operands(ev.info, call)[0], ev.anyOf(operands)
-}
-
 // startedWith returns the first ref among all that a go statement's call gives to its goroutine.
 func (ev evaluator) startedWith(call *ast.CallExpr) ref {
 	return cmp.Or(ev.refOf(call.Fun), ev.anyOf(code.Operands(ev.info, call)))
@@ -206,13 +194,7 @@ func (ev evaluator) result(call *ast.CallExpr) ref {
 	}
 
 	sum := ev.summaryOfCall(call)
-	if sum.Gets {
-		if !ev.followsGets {
-			return ref{}
-		}
-		return ref{value: valueID{expr: call}, kind: itself}
-	}
-	if sum.Views == 0 {
+	if sum.Gets || sum.Views == 0 {
 		return ref{}
 	}
 	var r ref
@@ -246,10 +228,9 @@ func (ev evaluator) throughCall(call *ast.CallExpr, sum summary, i int, operand 
 	}
 	// The result may be the operand itself, or else another that is like it. It is taken for a
 	// holder either way, and so is never Put in the value's place.
-	wraps := isStream(t) && !types.Identical(t, ev.info.TypeOf(operand))
-	r = r.as(holder)
-	r.wraps = wraps
-	return r
+	readsIt := isStream(t) || code.Name(t) == "net/http.Request"
+	r.guessed = r.guessed || !readsIt || types.Identical(t, ev.info.TypeOf(operand))
+	return r.as(holder)
 }
 
 func (ev evaluator) appendResult(call *ast.CallExpr) ref {

@@ -24,14 +24,12 @@ type fieldUse struct {
 	replaced  bool // it is set to anything else
 	appended  bool
 	pooled    bool // it is Put into a pool of its own, as when its struct is reset
-	borrowed  bool // it is unexported, and is set to a parameter
-	filled    bool // it is cut or passed to a call, either of which may be to write to it
-	assigned  bool // it is set outside a literal
-	home      bool // it leads to the pool that its struct is Put into
+	borrowed  bool // it is set to a parameter, so its array may be the caller's
+	assigned  bool // it is set outside a literal, or may be through a pointer
 }
 
 func (u *fieldUse) owned() bool {
-	return u.emptied && (u.filled || !u.borrowed) || u.pooled || u.allocated && !u.replaced
+	return u.emptied && !u.borrowed || u.pooled || u.allocated && !u.replaced
 }
 
 // useOf returns the record of a field. For anything else, it returns one that is thrown away.
@@ -47,27 +45,15 @@ func (s *survey) useOf(field *types.Var) *fieldUse {
 }
 
 func (s *survey) surveyFields() {
-	kinds := []ast.Node{(*ast.AssignStmt)(nil), (*ast.KeyValueExpr)(nil), (*ast.SliceExpr)(nil), (*ast.CallExpr)(nil)}
-	for c := range s.root.Preorder(kinds...) {
+	for c := range s.root.Preorder() {
 		switch node := c.Node().(type) {
 		case *ast.CallExpr:
-			if operand := s.knownPutOperand(node); operand != nil {
-				s.useOf(code.Field(s.info, operand)).pooled = true
-				for p := s.path(code.Operands(s.info, node)[0]); p != nil && p.parent != nil; p = p.parent {
-					if p.parent == s.path(operand) {
-						s.useOf(p.last).home = true
-					}
-				}
-			}
-			if !measures(node) {
-				for _, arg := range node.Args {
-					s.useOf(code.Field(s.info, code.WithoutAddress(arg))).filled = true
-				}
-			}
+			s.useOf(code.Field(s.info, s.knownPutOperand(node))).pooled = true
+		case *ast.IncDecStmt:
+			s.useOf(code.Field(s.info, node.X)).assigned = true
+		case *ast.UnaryExpr:
+			s.useOf(code.Field(s.info, code.WithoutAddress(node))).assigned = true
 		case *ast.SliceExpr:
-			if set, ok := c.Parent().Node().(*ast.AssignStmt); !ok || !code.Same(set.Lhs[0], node.X) {
-				s.useOf(code.Field(s.info, node.X)).filled = true
-			}
 			if node.High != nil && !node.Slice3 && code.IsZero(s.info, node.High) {
 				s.useOf(code.Field(s.info, node.X)).emptied = true
 			}
@@ -87,8 +73,9 @@ func (s *survey) surveyFields() {
 				} else {
 					s.useOf(field).replaced = true
 				}
-				if v := code.Var(s.info, source); v != nil && v.Kind() == types.ParamVar && field != nil {
-					s.useOf(field).borrowed = !field.Exported()
+				from := code.Root(s.info, source)
+				if from != nil && from.Kind() == types.ParamVar && from != code.Root(s.info, target) {
+					s.useOf(field).borrowed = true
 				}
 			}
 		}
@@ -116,7 +103,7 @@ func (s *survey) owns(field *types.Var) bool {
 	case *types.Struct, *types.Array:
 		return true // it is a part of the struct
 	case *types.Slice, *types.Pointer:
-		if use := s.fields[field]; use != nil && use.owned() {
+		if use := s.fields[field]; use != nil && use.owned() || field.Pkg().Path() == poolPackage {
 			return true
 		}
 		return field.Pkg() != s.pass.Pkg && s.pass.ImportObjectFact(field, new(ownedField))

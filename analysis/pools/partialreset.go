@@ -1,10 +1,8 @@
 package pools
 
 import (
-	"cmp"
 	"go/ast"
 	"go/types"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -30,14 +28,9 @@ Clear the field too. To keep only what is worth reusing, reset the other way rou
 	*e = entry{buf: e.buf[:0]}
 
 A field is reported if the package sets it to a caller's data, clears it
-nowhere, and can read it after a Get without setting it first. One that looks
-like a cache is not, and nor is a struct whose reset clears less than it leaves.`, runPartialReset, flow)
-
-// A pooledStruct is a struct type of this package, and the functions that get and put it.
-type pooledStruct struct {
-	getters, putters []*types.Func
-	gets             []inspector.Cursor
-}
+nowhere, doesn't set it after a Get, and reads it without setting it first. One
+that looks like a cache is not, and nor is a struct whose reset clears less than
+it leaves.`, runPartialReset, flow)
 
 func runPartialReset(pass *rule.Pass) {
 	s := surveyOf(pass)
@@ -46,15 +39,12 @@ func runPartialReset(pass *rule.Pass) {
 		return
 	}
 	writes := s.fieldWrites()
-	byPosition := func(a, b *types.TypeName) int { return cmp.Compare(a.Pos(), b.Pos()) }
-	for _, name := range slices.SortedFunc(maps.Keys(pooled), byPosition) {
+	for _, name := range pooled {
 		fields := slices.Collect(name.Type().Underlying().(*types.Struct).Fields())
-		reset, cleared := s.resetOf(pooled[name], fields, writes)
+		reset, cleared := s.resetOf(fields, writes)
 		leftOut := slices.DeleteFunc(fields, func(field *types.Var) bool {
-			if !writes.tainted[field].IsValid() || len(writes.clearers[field]) > 0 {
-				return true
-			}
-			return !slices.ContainsFunc(pooled[name].gets, newStaleReads(s, name, field, writes).after)
+			return !writes.tainted[field].IsValid() || len(writes.clearers[field]) > 0 ||
+				s.isSetAfterGet(field) || !s.isReadUnset(field, writes)
 		})
 		// A function that leaves out more than it clears is no reset. Each owner is then
 		// expected to set what it needs.
@@ -70,120 +60,67 @@ func runPartialReset(pass *rule.Pass) {
 	}
 }
 
-// pooledStructs returns the structs that the package both gets and puts.
-func (s *survey) pooledStructs() map[*types.TypeName]*pooledStruct {
-	found := map[*types.TypeName]*pooledStruct{}
-	entry := func(t types.Type) *pooledStruct {
-		name := s.ownStruct(t)
-		if name == nil {
-			return new(pooledStruct)
-		}
-		found[name] = cmp.Or(found[name], new(pooledStruct))
-		return found[name]
-	}
+// pooledStructs returns the structs that the package declares and puts.
+func (s *survey) pooledStructs() (found []*types.TypeName) {
 	for c := range s.root.Preorder((*ast.CallExpr)(nil)) {
-		call := c.Node().(*ast.CallExpr)
-		sum := s.summaryOfCall(call)
-		if !sum.Gets && sum.Puts == 0 {
-			continue
-		}
-		fn := s.declaredAround(c)
-		if fn == nil {
-			continue
-		}
-		for _, operand := range s.putOperands(call) {
-			pooled := entry(s.info.TypeOf(operand))
-			pooled.putters = append(pooled.putters, fn)
-		}
-		if sum.Gets {
-			for _, t := range s.typesOfGet(c) {
-				pooled := entry(t)
-				pooled.getters = append(pooled.getters, fn)
-				pooled.gets = append(pooled.gets, c)
+		for _, operand := range s.putOperands(c.Node().(*ast.CallExpr)) {
+			named, ok := types.Unalias(code.Pointee(s.info.TypeOf(operand))).(*types.Named)
+			if ok && code.Is[*types.Struct](named) && named.Obj().Pkg() == s.pass.Pkg && !slices.Contains(found, named.Obj()) {
+				found = append(found, named.Obj())
 			}
 		}
 	}
-	maps.DeleteFunc(found, func(_ *types.TypeName, p *pooledStruct) bool {
-		return len(p.getters) == 0 || len(p.putters) == 0
-	})
 	return found
 }
 
-// typesOfGet returns the type of a Get. If that is an interface, it returns the types that the
-// Get's function asserts.
-func (s *survey) typesOfGet(get inspector.Cursor) (all []types.Type) {
-	if t := code.FirstType(s.info.TypeOf(get.Node().(ast.Expr))); !types.IsInterface(t) {
-		return []types.Type{t}
-	}
-	if assertion, ok := get.Parent().Node().(*ast.TypeAssertExpr); ok {
-		return []types.Type{s.info.TypeOf(assertion.Type)}
-	}
-	for target := range code.Assignments(get.Parent().Node()) {
-		function, _ := code.Function(get)
-		for c := range function.Preorder((*ast.TypeAssertExpr)(nil)) {
-			if assertion := c.Node().(*ast.TypeAssertExpr); code.Same(assertion.X, target) {
-				all = append(all, s.info.TypeOf(assertion.Type))
-			}
-		}
-	}
-	return all
-}
-
-// ownStruct returns the name of the struct that a pointer points to, if this package declares it.
-func (s *survey) ownStruct(pointer types.Type) *types.TypeName {
-	named, ok := types.Unalias(code.Pointee(pointer)).(*types.Named)
-	if !ok || !code.Is[*types.Pointer](pointer) || !code.Is[*types.Struct](named) || named.Obj().Pkg() != s.pass.Pkg {
-		return nil
-	}
-	return named.Obj()
-}
-
-func (s *survey) declaredAround(c inspector.Cursor) *types.Func {
-	for decl := range c.Enclosing((*ast.FuncDecl)(nil)) {
-		fn, _ := s.info.Defs[decl.Node().(*ast.FuncDecl).Name].(*types.Func)
-		return fn
-	}
-	return nil
-}
-
-// resetOf returns the function that clears the most of a struct's fields, and how many it
-// clears. It chooses among the functions that get or put the struct, those that they call, and
-// the Reset of any pool.Objects.
-func (s *survey) resetOf(pooled *pooledStruct, fields []*types.Var, writes fieldWrites) (reset ast.Node, most int) {
-	var places []inspector.Cursor
-	for _, fn := range slices.Concat(pooled.putters, pooled.getters) {
-		places = append(places, s.decls[fn])
-	}
-	for c := range s.root.Preorder((*ast.CompositeLit)(nil)) {
-		if code.Name(s.info.TypeOf(c.Node().(ast.Expr))) == objectsType {
-			places = append(places, c)
-		}
-	}
-	for _, place := range places {
-		for _, function := range s.functionsIn(place) {
-			cleared := 0
-			for _, field := range fields {
-				if slices.Contains(writes.clearers[field], function) {
-					cleared++
-				}
-			}
-			if cleared > most {
-				reset, most = function, cleared
+// resetOf returns the function that clears the most of a struct's fields, and how many it clears.
+func (s *survey) resetOf(fields []*types.Var, writes fieldWrites) (reset ast.Node, most int) {
+	cleared := map[ast.Node]int{}
+	for _, field := range fields {
+		for _, function := range slices.Compact(writes.clearers[field]) {
+			if cleared[function]++; cleared[function] > most {
+				reset, most = function, cleared[function]
 			}
 		}
 	}
 	return reset, most
 }
 
-// functionsIn returns the package's functions that are declared or named under c.
-func (s *survey) functionsIn(c inspector.Cursor) (functions []ast.Node) {
-	for inner := range c.Preorder((*ast.Ident)(nil), (*ast.FuncLit)(nil)) {
-		id, ok := inner.Node().(*ast.Ident)
-		if !ok {
-			functions = append(functions, inner.Node())
-		} else if fn, ok := s.info.ObjectOf(id).(*types.Func); ok && s.decls[fn.Origin()].Valid() {
-			functions = append(functions, s.decls[fn.Origin()].Node())
+// isSetAfterGet reports whether a function that gets is sure to set a field, itself or by a call.
+func (s *survey) isSetAfterGet(field *types.Var) bool {
+	sets := func(stmt ast.Stmt) bool {
+		set, ok := stmt.(*ast.AssignStmt)
+		return ok && slices.ContainsFunc(set.Lhs, func(e ast.Expr) bool { return code.Field(s.info, e) == field })
+	}
+	callsSetter := func(call *ast.CallExpr) bool {
+		decl, ours := s.decls[code.Callee(s.info, call)]
+		return ours && slices.ContainsFunc(decl.Node().(*ast.FuncDecl).Body.List, sets)
+	}
+	for c := range s.root.Preorder((*ast.CallExpr)(nil)) {
+		if _, body := code.Function(c); body != nil && s.summaryOfCall(c.Node().(*ast.CallExpr)).Gets &&
+			(slices.ContainsFunc(body.List, sets) || code.Contains(body, callsSetter)) {
+			return true
 		}
 	}
-	return functions
+	return false
+}
+
+// isReadUnset reports whether another package may read a field, or a function of this one does before it is
+// sure to have set it. A field that is reset may say whether this one is valid, as in "if c.hasUser".
+func (s *survey) isReadUnset(field *types.Var, writes fieldWrites) bool {
+	testsResetField := func(test *ast.IfStmt) bool {
+		return code.Contains(test.Cond, func(e ast.Expr) bool { return len(writes.clearers[code.Field(s.info, e)]) > 0 })
+	}
+	isSet := map[inspector.Cursor]bool{}
+	for c := range s.root.Preorder((*ast.SelectorExpr)(nil)) {
+		function, body := code.Function(c)
+		switch {
+		case body == nil || code.Field(s.info, c.Node().(ast.Expr)) != field:
+		case isTarget(c):
+			isSet[function] = isSet[function] || c.Parent().Parent().Node() == body
+		case !isSet[function] && !code.Contains(body, testsResetField):
+			return true
+		}
+	}
+	return field.Exported()
 }

@@ -62,7 +62,10 @@ func assignedTo(c inspector.Cursor) ast.Expr {
 // source is what it is assigned there, if anything.
 func (s *survey) mayClear(field inspector.Cursor, source ast.Expr) bool {
 	if source != nil {
-		fn := s.declaredAround(field)
+		var fn *types.Func
+		for decl := range field.Enclosing((*ast.FuncDecl)(nil)) {
+			fn, _ = s.info.Defs[decl.Node().(*ast.FuncDecl).Name].(*types.Func)
+		}
 		// What a function stores on the way into the pool is meant for the next owner.
 		resets := fn != nil && (hasPrefix(fn, "reset", "init", "clear") || s.summaries[fn].Puts != 0)
 		return resets || s.isBlank(source)

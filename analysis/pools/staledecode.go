@@ -58,21 +58,14 @@ func (s *survey) decodedBy(call *ast.CallExpr) ast.Expr {
 type decode struct {
 	function inspector.Cursor
 	value    ast.Expr
-	field    *types.Var // the part of the value that is decoded into, or nil for all of it
 	pool     poolID
 }
 
 func (w *walker) noteDecode(st *state, call *ast.CallExpr) {
 	value := code.WithoutAddress(w.decodedBy(call))
-	field := code.Field(w.info, value)
-	if field != nil && code.Is[*types.Struct](field.Type()) {
-		value = ast.Unparen(value).(*ast.SelectorExpr).X
-	} else {
-		field = nil
-	}
 	r := w.in(st).refOf(value)
 	if v := st.values[r.value]; r.kind != none && r.kind != holder && !r.inField && v.stale {
-		w.decodes[call] = decode{w.function, value, field, v.pool}
+		w.decodes[call] = decode{w.function, value, v.pool}
 	}
 }
 
@@ -82,11 +75,8 @@ func (s *survey) reportStaleDecodes() {
 		t := code.Pointee(s.info.TypeOf(d.value))
 		c := &clearing{survey: s, of: t, fields: map[*types.Var]bool{}, seen: map[*types.Func]bool{}}
 		c.aroundDecode(d.function, call)
-		c.aroundPuts(d)
-		if d.field != nil {
-			t = d.field.Type()
-		}
-		if !s.pool(d.pool).put || c.whole || c.fields[d.field] || decodesItself(t) {
+		c.aroundPuts()
+		if !s.pool(d.pool).put || c.whole || decodesItself(t) {
 			continue
 		}
 		left := "a key"
@@ -134,7 +124,7 @@ func (c *clearing) aroundDecode(function inspector.Cursor, decoder *ast.CallExpr
 }
 
 // aroundPuts takes in the functions that Put the type.
-func (c *clearing) aroundPuts(d decode) {
+func (c *clearing) aroundPuts() {
 	for at := range c.root.Preorder((*ast.CallExpr)(nil)) {
 		call := at.Node().(*ast.CallExpr)
 		if !slices.ContainsFunc(c.putOperands(call), c.isValue) {
@@ -147,29 +137,13 @@ func (c *clearing) aroundPuts(d decode) {
 		if _, ours := c.decls[fn]; !isKnown && !ours || (isKnown || isGeneric) && c.summaryOfCall(call).Resets {
 			c.whole = true
 		}
+		// What a function clears for a decode of its own is of no help to this one.
 		function, _ := code.Function(at)
-		if function != d.function {
-			c.afterDecode(function.Node())
+		decodes := func(call *ast.CallExpr) bool { return c.isValue(c.decodedBy(call)) }
+		if !code.Contains(function.Node(), decodes) {
+			c.inNode(function.Node())
 		}
 	}
-}
-
-// afterDecode takes in another function, but not what that clears for a decode of its own.
-func (c *clearing) afterDecode(function ast.Node) {
-	start := function.Pos()
-	for node := range ast.Preorder(function) {
-		if call, ok := node.(*ast.CallExpr); ok && c.isValue(c.decodedBy(call)) {
-			start = call.End()
-		}
-	}
-	ast.Inspect(function, func(node ast.Node) bool {
-		_, isDeferred := node.(*ast.DeferStmt)
-		if node != nil && (isDeferred || node.Pos() >= start) {
-			c.inNode(node)
-			return false
-		}
-		return true
-	})
 }
 
 func (c *clearing) inNode(root ast.Node) {

@@ -14,8 +14,8 @@ import (
 	"github.com/presize-dev/presize/analysis/internal/code"
 )
 
-// A viewFlow follows the views of one source through its function. Unlike a walker, it merges
-// the routes that meet: parsers have too many branches to take each route on its own.
+// A viewFlow follows the views of one source through its function. Unlike a walker, it goes round
+// each loop until nothing changes, since it is the next pass that overwrites a view.
 type viewFlow struct {
 	evaluator
 	source   viewSource
@@ -35,7 +35,7 @@ type viewFlow struct {
 // A viewState is where the views may be at one point of a function.
 type viewState struct {
 	held   map[*path]heldView
-	away   leak // a view that another goroutine or a called function has
+	away   leak // a view that another goroutine has
 	filled bool // the source has run, so that there is something to overwrite
 }
 
@@ -58,7 +58,7 @@ func (s *survey) followViews(function inspector.Cursor, parameters []*types.Var)
 			continue
 		}
 		if graph == nil {
-			graph = s.graphOf(body)
+			graph = cfg.New(body, func(call *ast.CallExpr) bool { return !code.NeverReturns(s.info, call) })
 		}
 		f := &viewFlow{source: source, function: function, body: body, loop: loopAround(c), copied: map[*path]bool{}}
 		f.evaluator = evaluator{survey: s, lookup: f.lookupHeld, override: f.refOfSpecial}
@@ -194,8 +194,8 @@ func (f *viewFlow) refOfSpecial(e ast.Expr) (r ref, answered bool) {
 			return f.view(), true
 		}
 		// What is made from a reader of the view has most likely copied its bytes by now.
-		return ref{}, slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return f.locate(arg).wraps }) &&
-			code.Callee(f.info, e) != nil
+		isReader := func(arg ast.Expr) bool { return f.locate(arg).kind == holder && isStream(f.info.TypeOf(arg)) }
+		return ref{}, code.Callee(f.info, e) != nil && slices.ContainsFunc(e.Args, isReader)
 	case *ast.SliceExpr:
 		return ref{}, e.High != nil && code.IsZero(f.info, e.High)
 	case *ast.IndexExpr:

@@ -107,10 +107,6 @@ func (f *viewFlow) call(call *ast.CallExpr) {
 	if builtin, _ := code.Builtin(f.info, call); builtin != "" || len(operands) == 0 {
 		return
 	}
-	if r := f.anyOf(f.summaryOfCall(call).Retains.of(f.info, call)); r.kind != none {
-		f.handOn(r, leak{at: call.Pos(), how: "kept by " + code.CalleeName(f.info, call), target: operands[0]})
-		return
-	}
 	if code.CalleeName(f.info, call) == "Go" { // of sync.WaitGroup, errgroup.Group and their like
 		f.handOn(f.anyOf(call.Args), leak{at: call.Pos(), how: "given to a goroutine"})
 	}
@@ -119,9 +115,6 @@ func (f *viewFlow) call(call *ast.CallExpr) {
 		given := f.path(code.WithoutAddress(operand))
 		if given == nil {
 			continue
-		}
-		if f.st.away.target != nil && code.Same(f.st.away.target, operand) {
-			f.st.away = leak{}
 		}
 		if f.source.inLoop && given != f.source.reader && f.source.reader.startsWith(given) {
 			f.forget(given)

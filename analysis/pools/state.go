@@ -1,25 +1,17 @@
 package pools
 
 import (
-	"go/ast"
+	"cmp"
 	"go/token"
-	"hash/maphash"
 	"maps"
 	"slices"
-
-	"github.com/presize-dev/presize/analysis/internal/code"
 )
 
-// A state is what is known at one point of one route through a function.
+// A state is what is known at one point of a function.
 type state struct {
-	refs   map[*path]ref
-	values map[valueID]value
-	known  map[condition]bool
-
-	// What the function has deferred so far.
-	deferred        []deferral
-	deferredTargets []ast.Expr // of assignments, which may undo a leak
-	deferredWait    bool
+	refs     map[*path]ref
+	values   map[valueID]value
+	deferred []deferral
 }
 
 // A value is what has happened to one pooled object or array.
@@ -31,68 +23,87 @@ type value struct {
 	reset    bool      // it may have been reset since it was last appended to
 	emptied  bool      // it was resliced to [:0]
 	appended token.Pos // the first append since the last reset
-	borrows  bool      // it was set up to work in a slice that is not the pool's
-	yields   bool      // a deferred call parts it from its array, so its views outlast its Put
 
-	put  token.Pos
-	leak leak // the latest
-}
-
-// A leak is a ref that has gone where the function can't follow it.
-type leak struct {
-	at   token.Pos
-	what string // the expression, for the message
-	how  string // such as "sent on a channel"
-
-	// target is where it was stored. It is nil if another goroutine has it.
-	target ast.Expr
-	whole  bool // what was stored is the value itself
-}
-
-func newState() *state {
-	return &state{refs: map[*path]ref{}, values: map[valueID]value{}, known: map[condition]bool{}}
+	put    token.Pos
+	unsure bool // that Put was in a branch of the last choice, which the next may well ask about again
+	leak   leak // the latest
 }
 
 func (st *state) clone() *state {
-	return &state{
-		refs:            maps.Clone(st.refs),
-		values:          maps.Clone(st.values),
-		known:           maps.Clone(st.known),
-		deferred:        slices.Clone(st.deferred),
-		deferredTargets: slices.Clone(st.deferredTargets),
-		deferredWait:    st.deferredWait,
-	}
+	return &state{maps.Clone(st.refs), maps.Clone(st.values), slices.Clone(st.deferred)}
 }
 
-var seed = maphash.MakeSeed()
-
-// fingerprint is the same for equal states. If two of a function's few thousand states
-// were to collide in 64 bits, the cost would be one route that is not taken.
-func (st *state) fingerprint() uint64 {
-	return hashEntries(maps.All(st.refs)) + hashEntries(maps.All(st.values)) + hashEntries(maps.All(st.known)) +
-		hashEntries(slices.All(st.deferred)) + hashEntries(slices.All(st.deferredTargets)) +
-		maphash.Comparable(seed, st.deferredWait)
-}
-
-// hashEntries adds up the hashes of entries, so that their order doesn't matter.
-func hashEntries[K, V comparable](entries func(yield func(K, V) bool)) (sum uint64) {
-	type entry struct {
-		key   K
-		value V
-	}
-	for key, value := range entries {
-		sum += maphash.Comparable(seed, entry{key, value})
-	}
-	return sum
-}
-
-// begin starts a value, and returns a ref to it. On a later pass of a loop, what referred
-// to the last value of this name no longer refers to anything.
+// begin starts a value, and returns a ref to it.
 func (st *state) begin(id valueID, v value) ref {
-	maps.DeleteFunc(st.refs, func(_ *path, r ref) bool { return r.value == id })
-	st.deferred = slices.DeleteFunc(st.deferred, func(d deferral) bool { return d.ref.value == id })
 	st.values[id] = v
 	return ref{value: id, kind: itself}
+}
+
+// join takes in the state at the end of a branch. A path that the branch has set is forgotten, and a
+// reset in any branch counts.
+func (st *state) join(branch *state) {
+	// In "if b == nil { b = new(Buffer) }" and its like, b is the value whichever branch ran.
+	maps.DeleteFunc(st.refs, func(p *path, r ref) bool { return branch.refs[p] != r && !branch.isJustGot(r) })
+	for p, r := range branch.refs {
+		if _, isOlder := st.values[r.value]; !isOlder && branch.isJustGot(r) {
+			st.refs[p] = r
+		}
+	}
+	for id, end := range branch.values {
+		v, isOlder := st.values[id]
+		if !isOlder {
+			v = value{pool: end.pool, got: end.got, stale: end.stale}
+		}
+		v.stale, v.reset, v.emptied = v.stale && end.stale, v.reset || end.reset, v.emptied || end.emptied
+		v.appended = cmp.Or(v.appended, end.appended)
+		if end.reset {
+			v.appended = token.NoPos
+		}
+		// A later Put may depend on the same test as the branch, unless it has been deferred.
+		if !end.leak.at.IsValid() || st.deferredPut(id).IsValid() {
+			v.leak = end.leak
+		}
+		st.values[id] = v
+	}
+}
+
+// isJustGot reports whether a ref is a value from a Get, which nothing views or is due to Put.
+func (st *state) isJustGot(r ref) bool {
+	for _, other := range st.refs {
+		if other.value == r.value && other.kind != itself {
+			return false
+		}
+	}
+	v := st.values[r.value]
+	return r.kind == itself && v.got && !v.put.IsValid() && !st.deferredPut(r.value).IsValid()
+}
+
+// notePuts takes in the Puts of a branch that runs on into the code after it.
+func (st *state) notePuts(branch *state) {
+	for id, v := range st.values {
+		if put := branch.values[id].put; put.IsValid() && !v.put.IsValid() {
+			v.put, v.unsure = put, true
+			st.values[id] = v
+		}
+	}
+}
+
+func (st *state) forgetUnsure() {
+	for id, v := range st.values {
+		if v.unsure {
+			delete(st.values, id)
+		}
+	}
+}
+
+// deferredPut returns the place of a value's deferred Put, if it has one.
+func (st *state) deferredPut(id valueID) token.Pos {
+	for _, d := range st.deferred {
+		if !d.isUse && d.ref.value == id {
+			return d.at
+		}
+	}
+	return token.NoPos
 }
 
 // update changes the value that a ref leads to, if there is one.
@@ -106,65 +117,17 @@ func (st *state) update(r ref, change func(*value)) {
 // forget drops what is known of a path and of its fields.
 func (st *state) forget(p *path) {
 	maps.DeleteFunc(st.refs, func(other *path, _ ref) bool { return other.startsWith(p) })
-	maps.DeleteFunc(st.known, func(c condition, _ bool) bool { return c.dependsOn(p) })
 }
 
-// forgetFields is forget for a path that was passed to a function. That can set its fields,
-// and not the path itself.
+// forgetFields is for a path whose fields may have been set.
 func (st *state) forgetFields(p *path) {
-	maps.DeleteFunc(st.refs, func(other *path, _ ref) bool { return other != p && other.startsWith(p) })
-	maps.DeleteFunc(st.known, func(c condition, _ bool) bool {
-		return c.dependsOn(p) && c != isNil(p) && c != isTrue(p) && c.x.question == ""
-	})
-}
-
-// reset notes that a value may have been emptied. If it was appended to first, that was
-// after the last owner's data, so it counts as stale for any later append too.
-func (st *state) reset(r ref) {
-	st.update(r, func(v *value) {
-		v.stale = v.stale && v.appended.IsValid()
-		v.reset = true
-		v.appended = token.NoPos
-	})
-}
-
-func (st *state) appendTo(r ref, at token.Pos) {
-	st.update(r, func(v *value) {
-		if at.IsValid() && !v.appended.IsValid() {
-			v.appended = at
-			v.reset = false
-		}
+	maps.DeleteFunc(st.refs, func(other *path, r ref) bool {
+		return other.startsWith(p) && (other != p || r.kind == holder)
 	})
 }
 
 // detach leaves a value's views as the only owners of their memory, so they are forgotten.
 func (st *state) detach(r ref) {
 	maps.DeleteFunc(st.refs, func(_ *path, other ref) bool { return other.value == r.value && other.kind != itself })
-	st.leak(r, leak{})
-}
-
-func (st *state) leak(r ref, l leak) {
-	st.update(r, func(v *value) { v.leak = l })
-}
-
-func (st *state) endLeaks(ended func(leak) bool) {
-	for id, v := range st.values {
-		if ended(v.leak) {
-			v.leak = leak{}
-			st.values[id] = v
-		}
-	}
-}
-
-// wait takes any receive or Wait to be for every goroutine that has borrowed a value.
-func (st *state) wait() {
-	st.endLeaks(func(l leak) bool { return l.target == nil })
-}
-
-// setsAtExit reports whether a deferred call assigns to a target.
-func (st *state) setsAtExit(target ast.Expr) bool {
-	if target == nil {
-		return false
-	}
-	return slices.ContainsFunc(st.deferredTargets, func(e ast.Expr) bool { return code.Same(e, target) })
+	st.update(r, func(v *value) { v.leak = leak{} })
 }

@@ -2,193 +2,152 @@ package pools
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
-	"slices"
-	"strings"
 
 	"github.com/presize-dev/presize/analysis/internal/code"
 )
 
-// execute applies one node of the graph, a statement or a test, to a state.
-func (w *walker) execute(st *state, node ast.Node) {
-	switch node := node.(type) {
-	case *ast.AssignStmt, *ast.ValueSpec:
-		w.assignAll(st, node)
-	case *ast.IncDecStmt:
-		w.run(st, node.X)
-		st.forget(w.path(node.X))
-	case *ast.SendStmt:
-		w.run(st, node)
-		st.leak(w.in(st).refOf(node.Value), leak{at: node.Pos(), what: describe(node.Value), how: "sent on a channel"})
-	case *ast.GoStmt:
-		w.checkUses(st, node.Call)
-		w.lendToGoroutine(st, node.Call, node.Call.Fun)
-		for _, operand := range code.Operands(w.info, node.Call) {
-			w.lendToGoroutine(st, node.Call, operand)
+// execute applies a statement that has no other in it.
+func (w *walker) execute(st *state, stmt ast.Stmt) {
+	switch stmt := stmt.(type) {
+	case nil:
+	case *ast.AssignStmt:
+		w.assignAll(st, stmt)
+	case *ast.DeclStmt:
+		for _, spec := range stmt.Decl.(*ast.GenDecl).Specs {
+			if _, isVariable := spec.(*ast.ValueSpec); isVariable {
+				w.assignAll(st, spec)
+			}
 		}
+	case *ast.SendStmt:
+		w.run(st, stmt)
+		w.noteLeak(st, w.in(st).refOf(stmt.Value), leak{at: stmt.Pos(), how: "sent on a channel"}, stmt.Value)
+	case *ast.GoStmt:
+		w.checkUses(st, stmt.Call)
+		w.noteLeak(st, w.in(st).startedWith(stmt.Call), leak{at: stmt.Pos(), how: "captured by a goroutine"}, stmt.Call)
 	case *ast.DeferStmt:
-		w.deferCall(st, node.Call)
-	case *ast.ReturnStmt:
-		w.exit(st, node)
+		w.deferCall(st, stmt.Call)
 	default:
-		w.run(st, node)
+		w.run(st, stmt)
 	}
 }
 
-func (w *walker) lendToGoroutine(st *state, call *ast.CallExpr, e ast.Expr) {
-	st.leak(w.in(st).refOf(e), leak{at: call.Pos(), what: describe(e), how: "captured by a goroutine"})
+// assignAll applies an assignment or a declaration. As in Go, every source is evaluated
+// before any target is set.
+func (w *walker) assignAll(st *state, node ast.Node) {
+	for target, source := range code.Assignments(node) {
+		w.run(st, source)
+		// A target is not read, but what leads to it is.
+		if selector, ok := ast.Unparen(target).(*ast.SelectorExpr); ok {
+			w.run(st, selector.X)
+		} else if w.path(target) == nil {
+			w.run(st, target)
+		}
+	}
+	refs := w.in(st).refsOfSources(node)
+	// A value that is given another array no longer has the one that the same statement gives away.
+	for target, source := range code.Assignments(node) {
+		if detached := w.in(st).detached(target, source); detached.kind != none {
+			st.reset(detached)
+			st.detach(detached)
+			clear(refs)
+		}
+	}
+	for target, source := range code.Assignments(node) {
+		w.assign(st, target, source, refs[0])
+		refs = refs[1:]
+	}
 }
 
-// waits reports whether an expression is a receive or a call of Wait.
-func (s *survey) waits(e ast.Expr) bool {
-	if call, ok := e.(*ast.CallExpr); ok {
-		return code.CalleeName(s.info, call) == "Wait"
+// assign sets one target to a source, whose ref is r.
+func (w *walker) assign(st *state, target, source ast.Expr, r ref) {
+	written, p, root := w.in(st).written(target), w.path(target), code.Root(w.info, target)
+	st.forget(p)
+	if root == nil {
+		return
 	}
-	receive, ok := e.(*ast.UnaryExpr)
-	return ok && receive.Op == token.ARROW
-}
-
-// describe quotes an expression for a message, if it is short and can be printed whole.
-func describe(e ast.Expr) string {
-	const longest = 40
-	text := types.ExprString(e)
-	if len(text) > longest || strings.Contains(text, "…") || strings.Contains(text, "literal)") {
-		return "a view of a pooled value"
+	if whole := w.varPath(root); st.refs[whole].kind == holder {
+		delete(st.refs, whole)
 	}
-	return text
+	// The fields of a parameter are the caller's, unless it is a copy of a struct.
+	isCallers := (root.Kind() == types.ParamVar || root.Kind() == types.RecvVar) && !code.Is[*types.Struct](root.Type())
+	isOwn := code.Declares(w.function.Node(), root) && (!isCallers || code.Var(w.info, target) != nil)
+	switch {
+	case r.kind == none || w.setByClosure[p] || root.Name() == "_":
+		// There is nothing to follow.
+	case written.value == r.value:
+		// The value gets its own slice back, as in *p = append(*p, c).
+		st.appendTo(r, r.appended)
+	case r.inField && w.isPut[p]:
+		// A field that is taken out to be Put begins a value of its own, when it is next seen.
+	case p != nil && (isOwn || r.kind == itself && w.isPut[p]):
+		st.refs[p] = r
+	case !isOwn && r.kind == view && !st.values[written.value].got:
+		how := "stored in " + types.ExprString(target)
+		w.noteLeak(st, r, leak{at: target.Pos(), how: how, target: target}, source)
+	}
 }
 
 // run checks the uses in a node, and then applies its effects, the innermost first.
 func (w *walker) run(st *state, node ast.Node) {
-	if node == nil {
-		return
+	if node != nil {
+		w.checkUses(st, node)
+		w.applyEffects(st, node)
 	}
-	w.checkUses(st, node)
-	var open []ast.Node
-	ast.Inspect(node, func(inner ast.Node) bool {
-		switch inner.(type) {
-		case *ast.FuncLit:
-			return false // it doesn't run here
-		case nil:
-			w.applyEffect(st, open[len(open)-1])
-			open = open[:len(open)-1]
-		default:
-			open = append(open, inner)
-		}
-		return true
-	})
 }
 
-func (w *walker) applyEffect(st *state, node ast.Node) {
+func (w *walker) applyEffects(st *state, node ast.Node) {
+	if _, isClosure := node.(*ast.FuncLit); isClosure {
+		w.mayReset(st, node)
+		return
+	}
+	for _, child := range children(node) {
+		w.applyEffects(st, child)
+	}
 	switch node := node.(type) {
 	case *ast.CallExpr:
 		w.call(st, node)
 	case *ast.SliceExpr:
 		w.reslice(st, node)
-	case *ast.UnaryExpr:
-		if node.Op == token.ARROW {
-			st.wait()
-		}
 	}
 }
 
-// reslice takes a new length as a reset. The exception is a view of what was just appended,
-// as in b.Bytes()[:n], which only reads.
-func (w *walker) reslice(st *state, e *ast.SliceExpr) {
-	r := w.in(st).locate(e.X)
-	if e.High == nil {
+// call applies the effects of a call whose operands have been evaluated.
+func (w *walker) call(st *state, call *ast.CallExpr) {
+	builtin, args := code.Builtin(w.info, call)
+	if builtin == "append" {
+		if r := w.in(st).refOf(args[0]); r.kind != none {
+			w.pool(st.values[r.value].pool).grown = true
+		}
+	}
+	if builtin != "" || code.IsConversion(w.info, call) {
 		return
 	}
-	empties := code.IsZero(w.info, e.High)
-	if r.kind == itself || empties || !st.values[r.value].appended.IsValid() {
-		st.reset(r)
+	sum := w.summaryOfCall(call)
+	for _, operand := range sum.Detaches.of(w.info, call) {
+		st.detach(w.in(st).locate(operand))
 	}
-	if empties {
-		st.update(r, func(v *value) { v.emptied = true })
+	for _, p := range w.putsOf(st, call) {
+		w.put(st, p)
 	}
-}
-
-// checkUses reports each path in a node that leads to a value which has been Put.
-func (w *walker) checkUses(st *state, node ast.Node) {
-	harmless := map[ast.Node]bool{}
-	ast.Inspect(node, func(inner ast.Node) bool {
-		e, ok := inner.(ast.Expr)
-		if !ok {
-			return true
-		}
-		if harmless[e] {
-			return false
-		}
-		switch e := e.(type) {
-		case *ast.BinaryExpr:
-			// Comparing a pointer doesn't read what it points to. Comparing a string does.
-			for _, side := range []ast.Expr{e.X, e.Y} {
-				harmless[side] = st.refs[w.path(side)].kind != none && !isString(w.info.TypeOf(side))
-			}
-		case *ast.SelectorExpr:
-			// Every owner sees the same way back to the pool, so long as nothing sets it.
-			if use := w.useOf(code.Field(w.info, e)); use.home && !use.assigned {
-				return false
-			}
-		case *ast.CallExpr:
-			name, args := code.Builtin(w.info, e)
-			// A length is in the slice's header, of which the pool has only a copy.
-			if (name == "len" || name == "cap") && st.refs[w.path(args[0])].kind != none {
-				return false
-			}
-			w.checkWrappers(st, e)
-			// A second Put is doubleput's to report.
-			for _, operand := range w.putOperands(e) {
-				harmless[operand] = true
-			}
-		}
-		w.checkUse(st, e)
-		return true
-	})
-}
-
-// checkWrappers reports a call that reads or writes through a wrapper of a value that has been Put.
-func (w *walker) checkWrappers(st *state, call *ast.CallExpr) {
+	w.noteDecode(st, call)
+	if sum.Gets {
+		st.begin(valueID{expr: call}, value{pool: sum.Pool, got: true, stale: sum.Stale})
+	}
 	for i, operand := range code.Operands(w.info, call) {
-		r := st.refs[w.path(operand)]
-		if put := st.values[r.value].put; r.wraps && put.IsValid() && w.streamsThrough(call, i) {
-			w.reportf(useAfterPut, operand.Pos(), "%s, which wraps a pooled value, is used after the Put on line %d",
-				types.ExprString(operand), w.line(put))
+		if !sum.Puts.has(i) {
+			w.passOperand(st, call, i, operand)
 		}
 	}
 }
 
-// streamsThrough reports whether a call uses its ith operand as a stream.
-func (w *walker) streamsThrough(call *ast.CallExpr, i int) bool {
-	fn := code.Callee(w.info, call)
-	if fn == nil || i >= len(code.Parameters(fn)) {
-		return false
-	}
-	if i == 0 && fn.Signature().Recv() != nil {
-		return slices.Contains(streamMethods, fn.Name())
-	}
-	t := code.Parameters(fn)[i].Type()
-	// Anything else that takes a request may only want its URL.
-	return types.IsInterface(t) && isStream(t) || fn.FullName() == "(*net/http.Client).Do"
-}
-
-func (w *walker) checkUse(st *state, e ast.Expr) {
-	r := st.refs[w.path(e)]
-	put := st.values[r.value].put
-	// A holder has other parts, which are still good to use.
-	if !put.IsValid() || r.kind == holder {
-		return
-	}
-	// Each variable is reported once for a Put. The walk comes to its nearest use first.
-	use := lateUse{put, w.path(e)}
-	if w.reported[use] {
-		return
-	}
-	w.reported[use] = true
-	subject := types.ExprString(e)
-	if r.kind == view {
-		subject += ", a view of a pooled value,"
-	}
-	w.reportf(useAfterPut, e.Pos(), "%s is used after the Put on line %d", subject, w.line(put))
+// children returns the nodes directly under a node, in the order of the source.
+func children(node ast.Node) (all []ast.Node) {
+	ast.Inspect(node, func(inner ast.Node) bool {
+		if inner != node && inner != nil {
+			all = append(all, inner)
+		}
+		return inner == node
+	})
+	return all
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
-	"slices"
 
 	"github.com/presize-dev/presize/analysis/internal/code"
 )
@@ -25,9 +24,7 @@ type summary struct {
 
 	LaterViews [2]operandSet // its second and third results are slices that may point into these
 
-	Keeps    operandSet // it stores these in its first operand
 	Detaches operandSet // it parts these from their arrays, so earlier views are safe to keep
-	Retains  operandSet // it adds these slices to a collection that outlasts it, or hands them to a goroutine
 	Decodes  operandSet // it decodes into these, and leaves alone what the input doesn't mention
 	Refills  operandSet // its first result is a view of a reader in these, which its next call overwrites
 }
@@ -51,14 +48,6 @@ func (set operandSet) of(info *types.Info, call *ast.CallExpr) (operands []ast.E
 		}
 	}
 	return operands
-}
-
-// parameterOf returns the set of the one parameter that a ref leads to, or the empty set.
-func parameterOf(r ref, parameters []*types.Var) operandSet {
-	if i := slices.Index(parameters, r.value.parameter); i >= 0 {
-		return 1 << i
-	}
-	return 0
 }
 
 // summaryOfCall returns the summary of the function that is called. If that is a pool's own
@@ -99,8 +88,6 @@ func (s *survey) summaryOf(fn *types.Func) summary {
 		s.findViews(fn, decl.Node().(*ast.FuncDecl).Body, &sum)
 		s.walk(decl, fn, &sum)
 		sum.Refills = s.followViews(decl, code.Parameters(fn))
-	} else if receiver := fn.Signature().Recv(); receiver != nil && types.IsInterface(receiver.Type()) {
-		sum = s.interfaceSummary(fn)
 	} else {
 		s.pass.ImportObjectFact(fn, &sum)
 	}

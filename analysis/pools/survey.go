@@ -17,6 +17,15 @@ import (
 	"github.com/presize-dev/presize/analysis/internal/rule"
 )
 
+// The rules whose bugs the survey finds.
+const (
+	useAfterPut = "useafterput"
+	doublePut   = "doubleput"
+	noReset     = "noreset"
+	staleDecode = "staledecode"
+	staleView   = "staleview"
+)
+
 // flow follows pooled values through each function, for all the rules at once.
 var flow = &analysis.Analyzer{
 	Name:       "poolflow",
@@ -40,9 +49,8 @@ type survey struct {
 	pools     map[poolID]*poolUse
 	decodes   map[*ast.CallExpr]decode
 
-	bugs     []bug
-	cutShort []token.Pos // functions that had too many states
-	failure  error       // the first, which cost the survey of one function
+	bugs    []bug
+	failure error // the first, which cost the survey of one function
 }
 
 // A poolUse is what all of a package's functions do with one pool.
@@ -112,18 +120,7 @@ func (s *survey) pool(id poolID) *poolUse {
 	return s.pools[id]
 }
 
-func (s *survey) reportUnreset() {
-	for _, use := range s.pools {
-		if !use.put || use.resetOnPut {
-			continue
-		}
-		for _, at := range use.unreset {
-			s.reportf(noReset, at, "a pooled buffer is appended to, but is reset neither after Get nor before any Put")
-		}
-	}
-}
-
-// reportf keeps one bug of a rule for each line, however many routes lead to it.
+// reportf keeps one bug of a rule for each line, however often it is come to.
 func (s *survey) reportf(rule string, at token.Pos, format string, args ...any) {
 	for _, old := range s.bugs {
 		if old.rule == rule && s.pass.Fset.File(old.at) == s.pass.Fset.File(at) && s.line(old.at) == s.line(at) {
@@ -144,9 +141,6 @@ func bugRule(name, doc string) *analysis.Analyzer {
 		// One rule speaks for the survey, so that each thing is said once.
 		if name == useAfterPut {
 			pass.Fail(s.failure)
-			for _, at := range s.cutShort {
-				pass.Warn(at, "this function has too many branches, and was checked for pool bugs only in part")
-			}
 		}
 		for _, b := range s.bugs {
 			if b.rule == name {

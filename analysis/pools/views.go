@@ -2,6 +2,7 @@ package pools
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -20,15 +21,10 @@ type tracer struct {
 	bit       operandSet
 	refs      map[*types.Var]ref
 	sum       *summary
-
-	returnsOther bool // some return gives a first result that is neither nil nor from the parameter
 }
 
-// These keep their first operand in what they return, by ways that a tracer can't follow.
-var wrappingFunctions = []string{"io.MultiReader", "io.MultiWriter", "net/http.ReadRequest", "net/http.ReadResponse"}
-
 // findViews adds to a summary how a function's result leads to its parameters, and which of
-// them it keeps or detaches.
+// them it detaches or decodes into.
 func (s *survey) findViews(fn *types.Func, body *ast.BlockStmt, sum *summary) {
 	for i, parameter := range code.Parameters(fn) {
 		if !canRefer(parameter.Type()) {
@@ -38,24 +34,11 @@ func (s *survey) findViews(fn *types.Func, body *ast.BlockStmt, sum *summary) {
 		t.refs = map[*types.Var]ref{parameter: {value: valueID{parameter: parameter}, kind: itself}}
 		t.evaluator = evaluator{survey: s, lookup: t.lookupVariable}
 		t.trace()
-		// A flag that comes with the result may tell the caller which of the two it has.
-		if t.returnsOther && returnsFlag(fn) {
-			sum.Views &^= t.bit
-		}
 	}
 	sum.Views &^= sum.Detaches
 	for i := range sum.LaterViews {
 		sum.LaterViews[i] &^= sum.Detaches
 	}
-	if slices.Contains(wrappingFunctions, fn.Pkg().Path()+"."+fn.Name()) {
-		sum.Views |= 1
-		sum.Whole |= 1
-	}
-}
-
-func returnsFlag(fn *types.Func) bool {
-	isFlag := func(v *types.Var) bool { return types.Identical(v.Type(), types.Typ[types.Bool]) }
-	return slices.ContainsFunc(slices.Collect(fn.Signature().Results().Variables()), isFlag)
 }
 
 func (t *tracer) lookupVariable(p *path, _ ast.Expr) ref {
@@ -74,18 +57,12 @@ func (t *tracer) trace() {
 			}
 		}
 		ast.Inspect(stmt, func(node ast.Node) bool {
-			if code.Is[*types.Slice](t.parameter.Type()) && t.retains(node) {
-				t.sum.Retains |= t.bit
-			}
 			switch node := node.(type) {
 			case *ast.FuncLit:
 				return false
 			case *ast.AssignStmt, *ast.ValueSpec:
 				t.assignAll(node, node == stmt)
 			case *ast.CallExpr:
-				if keeper, r := t.kept(node); r.kind != none {
-					t.storeIn(code.Root(t.info, keeper), r)
-				}
 				// A function that knows the parameter's type may reset it first, which only its
 				// own package can see.
 				isVisible := types.IsInterface(t.parameter.Type()) || !t.fn.Exported()
@@ -100,37 +77,6 @@ func (t *tracer) trace() {
 	}
 }
 
-// retains reports whether a node keeps the parameter beyond the call, along with those of other calls.
-func (t *tracer) retains(node ast.Node) bool {
-	switch node := node.(type) {
-	case *ast.SendStmt:
-		return t.refOf(node.Value).kind != none && !code.Contains(t.body, t.waits)
-	case *ast.GoStmt:
-		return t.startedWith(node.Call).kind != none && !code.Contains(t.body, t.waits)
-	case *ast.CallExpr:
-		return t.anyOf(t.summaryOfCall(node).Retains.of(t.info, node)).kind != none && t.retainsForCaller(node)
-	case *ast.AssignStmt:
-		target, root := node.Lhs[0], code.Root(t.info, node.Lhs[0])
-		if root == nil || code.Declares(t.body, root) || code.IsLocal(root) && !isShared(root.Type()) {
-			return false
-		}
-		// A list that the function also cuts is a stack, or a batch that it empties.
-		isCut := func(other *ast.AssignStmt) bool { return other != node && code.Same(other.Lhs[0], target) }
-		return t.collected(target, node.Rhs[0]).kind != none && !code.Contains(t.body, isCut)
-	}
-	return false
-}
-
-// retainsForCaller reports whether what a call retains outlasts this function too. A method
-// retains it in its receiver, which may be this function's own.
-func (t *tracer) retainsForCaller(call *ast.CallExpr) bool {
-	first := code.Root(t.info, code.Operands(t.info, call)[0])
-	return first != nil && !code.Declares(t.body, first) && !code.Contains(t.body, t.waits)
-}
-
-// isShared reports whether a caller sees what is stored through a parameter of some type.
-func isShared(t types.Type) bool { return code.Is[*types.Pointer](t) || code.Is[*types.Map](t) }
-
 // isPutHere reports whether the function Puts a field into a pool. Clearing that field then
 // doesn't make its views safe.
 func (t *tracer) isPutHere(field ast.Expr) bool {
@@ -143,44 +89,24 @@ func (t *tracer) isPutHere(field ast.Expr) bool {
 func (t *tracer) assignAll(node ast.Node, sureToRun bool) {
 	isLocal := func(id *ast.Ident) bool { return code.IsLocal(code.Var(t.info, id)) }
 	refs := t.refsOfSources(node)
-	// Which of two buffers ends up where depends on how often they are swapped.
-	if set, ok := node.(*ast.AssignStmt); ok && !sureToRun && len(set.Rhs) == 2 && code.Same(set.Lhs[0], set.Rhs[1]) {
-		clear(refs)
-	}
 	for target, source := range code.Assignments(node) {
 		r, v := refs[0], code.Var(t.info, target)
 		refs = refs[1:]
 		// A default, as in "if len(path) == 0 { path = root }", leaves the other branch a view.
-		// A copy, as in "if b != nil { b = clone(b) }", doesn't.
-		isDefault := !sureToRun && source != nil && !code.Contains(source, isLocal)
-		if v != nil && !isDefault && (sureToRun || !t.mayBeOutgrown(target, source)) {
-			t.refs[v] = r
-		} else if v == nil && r.kind != none {
+		// A copy, as in "if b != nil { b = clone(b) }", doesn't. No branch makes a view of what was none.
+		isDefault := source != nil && !code.Contains(source, isLocal)
+		switch {
+		case v == nil:
 			t.storeIn(code.Root(t.info, target), r)
+		case sureToRun || v.Pos() == target.Pos() || !isDefault && t.refs[v].kind != none:
+			t.refs[v] = r
 		}
 	}
 }
 
-// mayBeOutgrown reports whether an assignment chooses a slice that was appended to over a new one.
-// A function does that when it has seen that append moved the slice to an array of its own.
-func (t *tracer) mayBeOutgrown(target, source ast.Expr) bool {
-	cut, ok := source.(*ast.SliceExpr)
-	return ok && t.refOf(cut.X).appended.IsValid() && code.Contains(t.body, func(set *ast.AssignStmt) bool {
-		return code.Same(set.Lhs[0], target) && t.allocatesBuffer(set.Rhs[0])
-	})
-}
-
 // storeIn notes that a variable has been given a ref, in a field or an element.
 func (t *tracer) storeIn(v *types.Var, r ref) {
-	switch {
-	case v == nil || t.refs[v].kind != none:
-		// It leads to the parameter already, or can't be followed.
-	case v == code.Parameters(t.fn)[0]:
-		if isSetter(t.fn) && !r.partial {
-			t.sum.Keeps |= t.bit
-			t.refs[v] = r.as(holder) // a builder goes on to return it
-		}
-	case code.Declares(t.body, v) || v.Kind() == types.ResultVar:
+	if v != nil && t.refs[v].kind == none && (code.Declares(t.body, v) || v.Kind() == types.ResultVar) {
 		t.refs[v] = r.as(holder)
 	}
 }
@@ -195,15 +121,10 @@ func (t *tracer) noteResults(ret *ast.ReturnStmt) {
 		isView := r.kind == itself || r.kind == view
 		if i == 0 {
 			t.noteFirstResult(r)
-			t.returnsOther = t.returnsOther || r.kind == none && len(ret.Results) > 0 && t.isComputed(ret.Results[0])
 		} else if i <= len(t.sum.LaterViews) && isView && code.Is[*types.Slice](results.At(i).Type()) {
 			t.sum.LaterViews[i-1] |= t.bit
 		}
 	}
-}
-
-func (t *tracer) isComputed(e ast.Expr) bool {
-	return !t.info.Types[e].IsNil() && t.info.Types[e].Value == nil
 }
 
 func (t *tracer) noteFirstResult(r ref) {
@@ -212,7 +133,7 @@ func (t *tracer) noteFirstResult(r ref) {
 	}
 	// A parser may well leave its reader in what it returns, and never touch it again.
 	result := t.fn.Signature().Results().At(0).Type()
-	if types.IsInterface(t.parameter.Type()) && !isStream(result) && (r.kind != holder || !isConstructor(t.fn)) {
+	if types.IsInterface(t.parameter.Type()) && !isStream(result) && (r.kind != holder || !hasPrefix(t.fn, "new", "wrap")) {
 		return
 	}
 	t.sum.Views |= t.bit
@@ -223,12 +144,6 @@ func (t *tracer) noteFirstResult(r ref) {
 		t.sum.Inside |= t.bit
 	}
 }
-
-// isSetter reports whether a function's name says that it keeps what it is given. Another
-// may store an operand only for as long as it runs.
-func isSetter(fn *types.Func) bool { return hasPrefix(fn, "reset", "init", "set", "with", "add") }
-
-func isConstructor(fn *types.Func) bool { return hasPrefix(fn, "new", "wrap") }
 
 func hasPrefix(fn *types.Func, prefixes ...string) bool {
 	name := strings.ToLower(fn.Name())
@@ -248,4 +163,13 @@ func isStream(t types.Type) bool {
 		_, ok := method.(*types.Func)
 		return ok
 	})
+}
+
+// waits reports whether an expression is a receive or a call of Wait.
+func (s *survey) waits(e ast.Expr) bool {
+	if call, ok := e.(*ast.CallExpr); ok {
+		return code.CalleeName(s.info, call) == "Wait"
+	}
+	receive, ok := e.(*ast.UnaryExpr)
+	return ok && receive.Op == token.ARROW
 }

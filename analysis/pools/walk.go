@@ -4,16 +4,13 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"maps"
-	"slices"
 
 	"golang.org/x/tools/go/ast/inspector"
-	"golang.org/x/tools/go/cfg"
 
 	"github.com/presize-dev/presize/analysis/internal/code"
 )
 
-// A walker takes every route through one function that gets or puts.
+// A walker reads one function that gets or puts, from the top.
 type walker struct {
 	*survey
 	function   inspector.Cursor
@@ -22,27 +19,15 @@ type walker struct {
 	parameters []*types.Var // none for a closure, which has no summary
 
 	// These are read off the function's text before the walk.
-	isPut        map[*path]bool      // it is Put somewhere, wherever it came from
-	setByClosure map[*path]bool      // it can change at any call, so it is not followed
-	occurrences  map[condition]int   // how often it is tested or set
-	early        map[ast.Node]bool   // the graph has it before the branch that it belongs to
-	lastUse      map[*path]token.Pos // after which nothing can ask about it
+	isPut        map[*path]bool // it is Put somewhere, wherever it came from
+	setByClosure map[*path]bool // it can change at any call, so it is not followed
+	tidiesAtExit bool           // a deferred call may part a value from its array, or replace a result
 
 	// The walk fills these in.
 	sum          *summary
-	returned     operandSet // parameters that may be given back, as by a function that grows a buffer
-	reported     map[lateUse]bool
-	returnsReset bool // some route returns a pooled value that is not stale
+	jumps        []*state // at each break and continue so far
+	returnsReset bool     // some return gives a pooled value that is not stale
 }
-
-// A lateUse is the use of a path after one Put.
-type lateUse struct {
-	put  token.Pos
-	path *path
-}
-
-// mostStates bounds the work for one function. Routes beyond it are not taken.
-const mostStates = 4000
 
 // walk reports a function's bugs, and adds what it gets and puts to sum. fn is nil for a closure.
 func (s *survey) walk(function inspector.Cursor, fn *types.Func, sum *summary) {
@@ -51,138 +36,150 @@ func (s *survey) walk(function inspector.Cursor, fn *types.Func, sum *summary) {
 		callee := s.summaryOfCall(call)
 		return callee.Gets || callee.Puts != 0
 	})
-	if !usesPool {
+	if !usesPool || code.Contains(body, func(jump *ast.BranchStmt) bool { return jump.Tok == token.GOTO }) {
 		return
 	}
-	w := &walker{survey: s, function: function, body: body, sum: sum, reported: map[lateUse]bool{}}
+	w := &walker{survey: s, function: function, body: body, sum: sum}
 	if fn != nil {
 		w.signature, w.parameters = fn.Signature(), code.Parameters(fn)
 	} else {
 		w.signature = s.info.TypeOf(function.Node().(ast.Expr)).(*types.Signature)
 	}
 	w.prepare()
-	w.takeRoutes(s.graphOf(body))
-	sum.Stale = sum.Gets && !w.returnsReset
-	sum.Puts &^= w.returned
-}
-
-func (s *survey) graphOf(body *ast.BlockStmt) *cfg.CFG {
-	return cfg.New(body, func(call *ast.CallExpr) bool { return !code.NeverReturns(s.info, call) })
-}
-
-func (w *walker) firstState() *state {
-	st := newState()
-	mayBePut := w.variablesThatMayBePut()
+	st := &state{refs: map[*path]ref{}, values: map[valueID]value{}}
 	for _, parameter := range w.parameters {
-		if p := w.varPath(parameter); mayBePut[parameter] && canRefer(parameter.Type()) && !w.setByClosure[p] {
+		putsAlias := func(set *ast.AssignStmt) bool {
+			return w.isPut[w.path(set.Lhs[0])] && code.Mentions(s.info, set.Rhs[0], parameter)
+		}
+		if p := w.varPath(parameter); (w.isPut[p] || code.Contains(body, putsAlias)) && !w.setByClosure[p] {
 			st.refs[p] = st.begin(valueID{parameter: parameter}, value{})
 		}
 	}
-	return st
+	if w.block(st, body.List) && w.signature.Results().Len() == 0 {
+		w.exit(st, &ast.ReturnStmt{})
+	}
+	sum.Stale = sum.Gets && !w.returnsReset
 }
 
-// takeRoutes walks each block once for each state that reaches it. It goes breadth first,
-// so that the short routes have been taken if it has to stop.
-func (w *walker) takeRoutes(graph *cfg.CFG) {
-	type step struct {
-		block *cfg.Block
-		state *state
-	}
-	type visit struct {
-		block       *cfg.Block
-		fingerprint uint64
-	}
-	seen := map[visit]bool{}
-	queue := []step{{graph.Blocks[0], w.firstState()}}
-	for len(queue) > 0 {
-		if len(seen) == mostStates {
-			w.cutShort = append(w.cutShort, w.function.Node().Pos())
-			return
-		}
-		block, st := queue[0].block, queue[0].state
-		queue = queue[1:]
-		w.dropDeadConditions(st, block)
-		this := visit{block, st.fingerprint()}
-		if seen[this] {
-			continue
-		}
-		seen[this] = true
-
-		w.enter(st, block)
-		for _, node := range block.Nodes {
-			if !w.early[node] {
-				w.execute(st, node)
-			}
-		}
-		test := w.testOf(block)
-		for i, next := range block.Succs {
-			if test == nil {
-				queue = append(queue, step{next, st.clone()})
+func (w *walker) prepare() {
+	w.isPut, w.setByClosure = map[*path]bool{}, map[*path]bool{}
+	for c := range w.function.Preorder() {
+		in, _ := code.Function(c)
+		_, isDeferred := in.Parent().Parent().Node().(*ast.DeferStmt)
+		for target, source := range code.Assignments(c.Node()) {
+			if root := code.Root(w.info, target); in == w.function || root == nil || code.Declares(in.Node(), root) {
 				continue
 			}
-			// The first successor is the one for true.
-			for _, assumed := range w.assume(st, test, i == 0) {
-				queue = append(queue, step{next, assumed})
+			if _, isCut := source.(*ast.SliceExpr); !isDeferred {
+				w.setByClosure[w.path(target)] = true
+			} else if !isCut && canRefer(w.info.TypeOf(target)) {
+				w.tidiesAtExit = true
 			}
+		}
+		if call, ok := c.Node().(*ast.CallExpr); ok {
+			for _, operand := range w.putOperands(call) {
+				w.isPut[w.path(operand)] = true
+			}
+			_, isDefer := c.Parent().Node().(*ast.DeferStmt)
+			w.tidiesAtExit = w.tidiesAtExit || (isDefer || isDeferred) && w.summaryOfCall(call).Detaches != 0
 		}
 	}
 }
 
-// dropDeadConditions forgets the conditions that nothing from a block on can ask about. States
-// that differed only in those become one.
-func (w *walker) dropDeadConditions(st *state, block *cfg.Block) {
-	if len(block.Nodes) == 0 {
-		return
+// block applies some statements to a state, and reports whether the code after them is reached.
+func (w *walker) block(st *state, list []ast.Stmt) (goesOn bool) {
+	for _, stmt := range list {
+		if !w.statement(st, stmt) {
+			return false
+		}
 	}
-	isDead := func(p *path) bool { return p != nil && w.lastUse[p] < block.Nodes[0].Pos() }
-	maps.DeleteFunc(st.known, func(c condition, _ bool) bool { return isDead(c.x.path) || isDead(c.y.path) })
+	return true
 }
 
-// testOf returns the boolean that chooses between a block's two successors, or nil.
-func (w *walker) testOf(block *cfg.Block) ast.Expr {
-	if len(block.Succs) != 2 || len(block.Nodes) == 0 {
-		return nil
-	}
-	last, _ := block.Nodes[len(block.Nodes)-1].(ast.Expr)
-	switch stmt := block.Succs[0].Stmt.(type) {
-	case *ast.IfStmt, *ast.ForStmt:
-		return last
+func (w *walker) statement(st *state, stmt ast.Stmt) (goesOn bool) {
+	switch stmt := stmt.(type) {
+	case *ast.BlockStmt:
+		return w.block(st, stmt.List)
+	case *ast.LabeledStmt:
+		return w.statement(st, stmt.Stmt)
 	case *ast.CaseClause:
-		clause, _ := w.function.FindNode(stmt)
-		if in, ok := clause.Parent().Parent().Node().(*ast.SwitchStmt); ok && in.Tag == nil {
-			return last
-		}
+		return w.block(st, stmt.Body)
+	case *ast.CommClause:
+		w.execute(st, stmt.Comm)
+		return w.block(st, stmt.Body)
+	case *ast.BranchStmt:
+		w.jumps = append(w.jumps, st)
+		return false
+	case *ast.ReturnStmt:
+		w.exit(st, stmt)
+		return false
+	case *ast.IfStmt:
+		w.choose(st, stmt.Init, stmt.Cond, stmt.Body, stmt.Else)
+	case *ast.SwitchStmt:
+		w.choose(st, stmt.Init, stmt.Tag, stmt.Body.List...)
+	case *ast.TypeSwitchStmt:
+		w.choose(st, stmt.Init, stmt.Assign, stmt.Body.List...)
+	case *ast.SelectStmt:
+		w.choose(st, nil, nil, stmt.Body.List...)
+	case *ast.ForStmt:
+		w.execute(st, stmt.Init)
+		w.repeat(st, stmt, stmt.Body)
+	case *ast.RangeStmt:
+		w.run(st, stmt.X)
+		w.repeat(st, stmt, stmt.Body)
+	case *ast.ExprStmt:
+		w.run(st, stmt.X)
+		call, isCall := stmt.X.(*ast.CallExpr)
+		return !isCall || !code.NeverReturns(w.info, call)
+	default:
+		w.execute(st, stmt)
 	}
-	return nil
+	return true
 }
 
-// enter does what happens at the start of a block, and is not among its nodes.
-func (w *walker) enter(st *state, block *cfg.Block) {
-	switch block.Kind {
-	case cfg.KindSelectCaseBody:
-		w.execute(st, block.Stmt.(*ast.CommClause).Comm)
-	case cfg.KindRangeLoop:
-		if code.Is[*types.Chan](w.info.TypeOf(block.Stmt.(*ast.RangeStmt).X)) {
-			st.wait()
+// choose walks each branch from the same state, and then joins their ends to that.
+func (w *walker) choose(st *state, init ast.Stmt, test ast.Node, branches ...ast.Stmt) {
+	w.execute(st, init)
+	st.forgetUnsure()
+	w.run(st, test)
+	earlier := len(w.jumps)
+	var ends []*state
+	for _, branch := range branches {
+		if end := st.clone(); branch != nil && w.statement(end, branch) {
+			ends = append(ends, end)
 		}
-	case cfg.KindRangeBody:
-		loop := block.Stmt.(*ast.RangeStmt)
-		st.forget(w.path(loop.Key))
-		st.forget(w.path(loop.Value))
-		w.forgetDeclared(st, loop)
-	case cfg.KindForBody:
-		w.forgetDeclared(st, block.Stmt.(*ast.ForStmt).Body)
+	}
+	for _, end := range ends {
+		st.join(end)
+		st.notePuts(end)
+	}
+	for _, end := range w.jumps[earlier:] {
+		st.join(end)
 	}
 }
 
-// forgetDeclared forgets the variables of a loop, since each pass has its own.
-func (w *walker) forgetDeclared(st *state, loop ast.Node) {
+// repeat walks a loop's body once. Nothing is known there of what any pass sets.
+func (w *walker) repeat(st *state, loop ast.Stmt, body *ast.BlockStmt) {
+	st.forgetUnsure()
 	for node := range ast.Preorder(loop) {
-		if id, ok := node.(*ast.Ident); ok {
-			if v := code.Var(w.info, id); v != nil && code.Declares(loop, v) {
-				st.forget(w.varPath(v))
+		if each, ok := node.(*ast.RangeStmt); ok {
+			st.forget(w.path(each.Key))
+			st.forget(w.path(each.Value))
+		}
+		for target, source := range code.Assignments(node) {
+			// A slice that is only appended to is the same value on each pass.
+			if name, args := code.Builtin(w.info, source); name != "append" || !code.Same(args[0], target) {
+				st.forget(w.path(target))
 			}
 		}
+	}
+	earlier, end := len(w.jumps), st.clone()
+	if w.block(end, body.List) {
+		w.checkNextPass(st, end)
+		st.join(end)
+	}
+	for _, jump := range w.jumps[earlier:] {
+		st.join(jump)
 	}
 }
 
@@ -190,19 +187,14 @@ func (w *walker) forgetDeclared(st *state, loop ast.Node) {
 // is first seen, so that its Put can be followed without its Get.
 func (w *walker) in(st *state) evaluator {
 	lookup := func(p *path, e ast.Expr) ref {
-		if _, seen := st.refs[p]; !seen && w.isPut[p] && !w.setByClosure[p] {
+		if _, seen := st.refs[p]; !seen && w.isPut[p] && !w.setByClosure[p] && code.IsLocal(p.root()) {
 			st.refs[p] = st.begin(valueID{expr: e}, value{})
 		}
 		return st.refs[p]
 	}
-	borrows := func(e ast.Expr) bool { return st.values[st.refs[w.path(e)].value].borrows }
-	inBorrower := func(e ast.Expr) (ref, bool) {
-		if call, ok := e.(*ast.CallExpr); ok {
-			sum := w.summaryOfCall(call)
-			return ref{}, slices.ContainsFunc((sum.Views&^sum.Whole).of(w.info, call), borrows)
-		}
-		field, ok := e.(*ast.SelectorExpr)
-		return ref{}, ok && borrows(field.X)
+	ofGet := func(e ast.Expr) (ref, bool) {
+		_, isGet := st.values[valueID{expr: e}]
+		return ref{value: valueID{expr: e}, kind: itself}, isGet && w.path(e) == nil
 	}
-	return evaluator{survey: w.survey, lookup: lookup, followsGets: true, override: inBorrower}
+	return evaluator{survey: w.survey, lookup: lookup, override: ofGet}
 }

@@ -104,26 +104,4 @@ func TestAFailingRuleIsNamedAndLosesNoFinding(t *testing.T) {
 	}
 }
 
-func TestAFunctionWithTooManyRoutesGetsAWarning(t *testing.T) {
-	// Each flag is tested twice, so each doubles the states between its two tests.
-	var flags, tests string
-	for i := range 16 {
-		flags += fmt.Sprintf("f%d, ", i)
-		tests += fmt.Sprintf("if f%d { println() }\n", i)
-	}
-	inModule(t, `package main
-import "sync"
-func main() {}
-func busy(p *sync.Pool, `+flags+`_ bool) {
-defer p.Put(p.Get())
-`+tests+tests+"}\n")
-	result, err := Check(suite.All(), []string{"."})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if len(result.Warnings) != 1 || !strings.Contains(result.Warnings[0], "main.go:4:1: this function has too many") {
-		t.Errorf("the warnings are %q, want one about busy", result.Warnings)
-	}
-}
-
 func TestVersion1KeepsEveryField(t *testing.T) { e2e.CheckStored[Result](t, "testdata/v1.json") }

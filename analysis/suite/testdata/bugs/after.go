@@ -106,15 +106,6 @@ func captured() {
 	go func() { os.Stdout.Write(b.Bytes()) }() // want `captured by a goroutine`
 }
 
-func collected(in chan int) (all [][]byte) {
-	for range in {
-		b := wrap.Get()
-		all = append(all, b.Bytes())
-		wrap.Put(b)
-	}
-	return all // want `all is returned`
-}
-
 func (r *reply) field() {
 	wrap.Put(r.buf)
 	r.buf.WriteString("x") // want `r.buf is used after`
@@ -126,6 +117,41 @@ func throughALocal() []byte {
 	defer wrap.Put(b)
 	r.body = b.Bytes()
 	return r.body // want `r.body is returned`
+}
+
+type typed[T any] struct{ idle sync.Pool }
+
+func (p *typed[T]) Borrow() T  { return p.idle.Get().(T) }
+func (p *typed[T]) Return(v T) { p.idle.Put(v) }
+
+func fromAGenericPool(p *typed[*bytes.Buffer]) []byte {
+	b := p.Borrow()
+	defer p.Return(b)
+	return b.Bytes() // want `is returned`
+}
+
+func newIfThePoolIsEmpty() *reply {
+	b, ok := blocks.Get().(*bytes.Buffer)
+	if !ok {
+		b = new(bytes.Buffer)
+	}
+	defer blocks.Put(b) // want `however large`
+	r := new(reply)
+	r.body = b.Bytes()
+	return r // want `r is returned`
+}
+
+func besideOtherParameters(kind *reply, b *bytes.Buffer) []*reply {
+	defer wrap.Put(b)
+	return []*reply{kind, {body: b.Bytes()}} // want `is returned`
+}
+
+func putInABranch(fail bool) {
+	b := wrap.Get()
+	if fail {
+		wrap.Put(b)
+	}
+	b.WriteString("x") // want `b is used after the Put`
 }
 
 // The rest are near misses.

@@ -82,14 +82,6 @@ func newQueryHandler() func([]byte) int {
 	}
 }
 
-type envelope struct{ payload order }
-
-func decodedIntoAField(envelopes *sync.Pool, body []byte) {
-	e := envelopes.Get().(*envelope)
-	json.Unmarshal(body, &e.payload) // want `e is from a pool and was not reset, so Items keeps`
-	envelopes.Put(e)
-}
-
 // The rest are near misses.
 
 type (

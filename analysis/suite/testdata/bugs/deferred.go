@@ -15,13 +15,6 @@ func closedTooLate(w io.Writer) {
 	zippers.Put(z)
 }
 
-func deferredInTheWrongOrder(w io.Writer) {
-	z := zippers.Get().(*gzip.Writer)
-	defer func() { z.Flush() }() // want `z is used by a deferred call`
-	defer zippers.Put(z)
-	z.Reset(w)
-}
-
 type zipped struct{ z *gzip.Writer }
 
 func (w *zipped) Close() error {
@@ -30,14 +23,6 @@ func (w *zipped) Close() error {
 	}
 	defer zippers.Put(w.z) // want `w.z is Put and kept, so a second Close Puts it again`
 	return w.z.Close()
-}
-
-type chain struct{ all []*gzip.Writer }
-
-func (c *chain) Close() {
-	for _, z := range c.all {
-		zippers.Put(z) // want `an element of c.all is Put and kept`
-	}
 }
 
 // The rest are near misses.
@@ -49,15 +34,6 @@ func (s *selfPutting) Close() { locked.Put(s) }
 type delegating struct{ inner *selfPutting }
 
 func (d *delegating) Close() { d.inner.Close() }
-
-type emptiedChain chain
-
-func (c *emptiedChain) Close() {
-	for i, z := range c.all {
-		zippers.Put(z)
-		c.all[i] = nil
-	}
-}
 
 func deferredInOrder(w io.Writer) {
 	z := zippers.Get().(*gzip.Writer)

@@ -23,15 +23,6 @@ func neverReset(name string) string {
 	return b.String()
 }
 
-func notOnEveryPath(fail bool) {
-	b := wrap.GetDirty()
-	b.WriteString("x") // want `reset neither`
-	if !fail {
-		b.Reset()
-	}
-	wrap.PutDirty(b)
-}
-
 func sliceNeverReset(w io.Writer) {
 	p := lines.Get().(*[]byte)
 	*p = append(*p, '\n') // want `reset neither`

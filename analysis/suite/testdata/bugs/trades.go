@@ -13,19 +13,6 @@ var packets sync.Pool
 
 func (p *packet) empty() []byte { return p.data[:0] }
 
-func givenAndKept(to *packet) {
-	p := packets.Get().(*packet)
-	p.data, to.data = p.data[:0], p.data // want `p.data is stored in to.data, and outlives the Put`
-	packets.Put(p)
-}
-
-func tradedAndThenGiven(from, to *packet) {
-	p := packets.Get().(*packet)
-	p.data, from.data = from.data, p.data
-	to.data = p.data // want `p.data is stored in to.data, and outlives the Put`
-	packets.Put(p)
-}
-
 func usedTwice() int {
 	p := packets.Get().(*packet)
 	packets.Put(p)

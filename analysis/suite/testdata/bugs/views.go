@@ -54,12 +54,6 @@ func numbered(s *bufio.Scanner) [][]byte {
 	return lines
 }
 
-func archived(s *bufio.Scanner, a *archive) {
-	for s.Scan() {
-		a.keep(s.Bytes()) // want `is kept by keep`
-	}
-}
-
 func (a *archive) step() {
 	if a.scanner.Scan() {
 		a.lines = append(a.lines, a.scanner.Bytes()) // want `is kept in a.lines`

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
-	"encoding/json"
 	"io"
 	"net/http"
 
@@ -18,61 +17,15 @@ func inBufio() io.Reader {
 	return bufio.NewReader(b) // want `bufio.NewReader\(b\) is returned`
 }
 
-func inTwoWrappers() (io.ReadCloser, error) {
-	b := wrap.Get()
-	defer wrap.Put(b)
-	z, err := gzip.NewReader(b)
-	if err != nil {
-		return nil, err
-	}
-	return io.NopCloser(z), nil // want `is returned`
-}
-
 func inRequest(ctx context.Context) (*http.Request, error) {
 	b := wrap.Get()
 	defer wrap.Put(b)
 	return http.NewRequestWithContext(ctx, "POST", "/", b) // want `is returned`
 }
 
-func inResponse(request *http.Request) (*http.Response, error) {
-	b := wrap.Get()
-	defer wrap.Put(b)
-	return http.ReadResponse(bufio.NewReader(b), request) // want `is returned`
-}
-
 type upload struct {
 	to   io.Writer
 	from io.Reader
-}
-
-func newUpload(to io.Writer, from io.Reader) (u *upload) {
-	u = &upload{to: to}
-	u.from = from
-	return
-}
-
-func inConstructor(to io.Writer) *upload {
-	b := wrap.Get()
-	defer wrap.Put(b)
-	return newUpload(to, b) // want `is returned`
-}
-
-func afterReset() io.Reader {
-	b := wrap.Get()
-	defer wrap.Put(b)
-	r := bufio.NewReader(nil)
-	r.Reset(b)
-	return r // want `r is returned`
-}
-
-func readLater(w io.Writer, client *http.Client) {
-	b := wrap.Get()
-	r, d := bytes.NewReader(b.Bytes()), json.NewDecoder(b)
-	request, _ := http.NewRequest("POST", "/", b)
-	wrap.Put(b)
-	io.Copy(w, r)      // want `r, which wraps a pooled value, is used after the Put`
-	d.Decode(nil)      // want `d, which wraps`
-	client.Do(request) // want `request, which wraps`
 }
 
 func throughAccessors() (body, name []byte) {
@@ -84,44 +37,11 @@ func throughAccessors() (body, name []byte) {
 	return body, nil // want `body, a view`
 }
 
-func (r *reply) withBody(body []byte) *reply {
-	r.body = body
-	return r
-}
-
-func replyTo(m *wrap.Message) *reply { return new(reply).withBody(m.Body()) }
-
-func throughABuilder() *reply {
-	m := wrap.AcquireMessage()
-	defer wrap.ReleaseMessage(m)
-	return replyTo(m) // want `replyTo\(m\) is returned`
-}
-
-func amongSeveral(first io.Reader) io.Reader {
-	b := wrap.Get()
-	defer wrap.Put(b)
-	return io.MultiReader(first, b) // want `is returned`
-}
-
 func asSecondResult() []byte {
 	b := wrap.Get()
 	defer wrap.Put(b)
 	_, value, _ := bytes.Cut(b.Bytes(), []byte("="))
 	return value // want `value is returned`
-}
-
-func throughAnInterface() []byte {
-	b := wrap.Get()
-	defer wrap.Put(b)
-	var source interface{ Bytes() []byte } = b
-	return source.Bytes() // want `is returned`
-}
-
-func flushedTooLate() {
-	b := wrap.Get()
-	z := gzip.NewWriter(b)
-	defer z.Close() // want `z is used by a deferred call`
-	defer wrap.Put(b)
 }
 
 // The rest are near misses.
