@@ -42,7 +42,8 @@ func (w *walker) checkUses(st *state, node ast.Node) {
 			st.forgetUnsure()
 		}
 		// Comparing a pointer doesn't read what it points to.
-		if w.path(node.X) != nil && code.Is[*types.Pointer](w.info.TypeOf(node.X)) || w.info.Types[node.Y].IsNil() {
+		isPointer := func(e ast.Expr) bool { return st.refs[w.path(e)].kind != none && !isString(w.info.TypeOf(e)) }
+		if isPointer(node.X) || isPointer(node.Y) {
 			return
 		}
 	case *ast.SelectorExpr:
