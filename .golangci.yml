@@ -24,7 +24,7 @@ linters:
       enabled-checks: [initClause, ruleguard, sloppyReassign]
       settings:
         ruleguard:
-          rules: ${base-path}/internal/lintrules/rules.go
+          rules: ${base-path}/lintrules/rules.go
   exclusions:
     presets:
       - std-error-handling

@@ -33,7 +33,7 @@ func printBounds(b *builder) error {
 }
 
 func printMix(b *builder, scenarios string, bounds ...bound) error {
-	bin, err := b.build("../internal/e2e/" + scenarios + "/runner")
+	bin, err := b.build("../e2e/" + scenarios + "/runner")
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/compare/report"
 )
 
 // printCalibration checks compare itself, with its default rounds, on a program
@@ -17,12 +17,12 @@ func printCalibration(b *builder) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n| Of %d runs of `compare` | Right verdict | Widest interval | Called unreliable |\n", runs)
+	fmt.Printf("\n| Of %d runs of `compare` | Right outcome | Widest interval | Called unreliable |\n", runs)
 	fmt.Println("|---|---|---|---|")
 	for _, c := range []struct {
-		title, verdict string
+		title, outcome string
 		percent        int
-	}{{"The same work", compare.NoDifference, 100}, {"5% more work in the presize arm", compare.Higher, 105}} {
+	}{{"The same work", compare.Same, 100}, {"5% more work in the presize arm", compare.Higher, 105}} {
 		var right, unreliable int
 		var widest float64
 		for range runs {
@@ -34,7 +34,7 @@ func printCalibration(b *builder) error {
 			}
 			cpu := byName(result)[compare.Presize].CPU
 			widest = max(widest, cpu.High-cpu.Low)
-			if cpu.Verdict == c.verdict {
+			if cpu.Outcome == c.outcome {
 				right++
 			}
 			if !result.Reliable {
@@ -64,7 +64,7 @@ func printSweep(b *builder) error {
 		return err
 	}
 	fmt.Println()
-	if err := report.CompareText(os.Stdout, result, 100); err != nil {
+	if err := report.Text(os.Stdout, result, 100); err != nil {
 		return err
 	}
 	for i, c := range report.SweepCharts(result) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/presize-dev/presize/internal/e2e"
+	"github.com/presize-dev/presize/e2e"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }

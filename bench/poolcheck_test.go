@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/presize-dev/presize/internal/e2e"
+	"github.com/presize-dev/presize/e2e"
 )
 
 // This is the one module that has both presize and package pool.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/presize-dev/presize/bench/internal/prepare"
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/profile/model"
 )
 
 // printPredictions sets what presize report predicts for each idle server beside what was measured of it.
@@ -20,8 +20,8 @@ func printPredictions(b *builder, loads []idleLoad, readings [][]reading) error 
 		return err
 	}
 	t := idleTable{columns: []string{"Resident MiB saved", "Predicted", "Measured", "Contained"}}
-	row := func(title string, want *growth.Range, from, to reading) {
-		want = cmp.Or(want, new(growth.Range))
+	row := func(title string, want *model.Range, from, to reading) {
+		want = cmp.Or(want, new(model.Range))
 		saved, contained := from.anonymous-to.anonymous, "no"
 		if want.Low <= saved && saved <= want.High {
 			contained = "yes"
@@ -46,13 +46,13 @@ func printPredictions(b *builder, loads []idleLoad, readings [][]reading) error 
 }
 
 // predictTogether sets each load up again, on a stock build that serves pprof, and reports on it once it has settled.
-func predictTogether(b *builder, loads []idleLoad) ([]growth.Savings, error) {
+func predictTogether(b *builder, loads []idleLoad) ([]model.Savings, error) {
 	network, err := b.build(networkProgram)
 	if err != nil {
 		return nil, err
 	}
 	loads = slices.Clone(loads)
-	predicted := make([]growth.Savings, len(loads))
+	predicted := make([]model.Savings, len(loads))
 	binary := func(l idleLoad) string { return filepath.Join(b.dir, l.name+".profiled") }
 	for i, load := range loads {
 		if err := prepare.Serving.Build(b.ctx, load.program, binary(load)); err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 
-	"github.com/presize-dev/presize/internal/e2e"
+	"github.com/presize-dev/presize/e2e"
 )
 
 const libraryPath, routePath = "/metrics", "/debug/pprof/presize?format=prometheus"

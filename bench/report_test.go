@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/presize-dev/presize/internal/e2e"
-	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/e2e"
+	"github.com/presize-dev/presize/internal/profile/model"
 	"github.com/presize-dev/presize/internal/vet"
 )
 
@@ -52,7 +52,7 @@ func TestVetsFirstFindingsCoverMostRegrowth(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		e2e.Output(t, nil, e2e.Presize(), "profile", "-o", dir, "run", "./workload", "-n", "30", workload)
-		var report growth.Report
+		var report model.Report
 		var result vet.Result
 		whole, _ := e2e.Command(nil, e2e.Presize(), "report", "-format=json", dir).Output()
 		found, _ := e2e.Command(nil, e2e.Presize(), "vet", "-format=json", "-profile", dir, library).Output()

@@ -56,7 +56,7 @@ func shareUnder(path, function string) (float64, error) {
 }
 
 func printMemory(b *builder) error {
-	bin, err := b.build("../internal/e2e/scenario/runner")
+	bin, err := b.build("../e2e/scenario/runner")
 	if err != nil {
 		return err
 	}

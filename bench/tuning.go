@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/tune"
+	"github.com/presize-dev/presize/internal/compare/tune"
 )
 
 // printTuning checks that compare -tune spends memory, for a program that plainly gains by that.

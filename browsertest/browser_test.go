@@ -17,10 +17,11 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/gather"
-	"github.com/presize-dev/presize/internal/growth"
+	comparereport "github.com/presize-dev/presize/internal/compare/report"
 	"github.com/presize-dev/presize/internal/lab"
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/profile/inputs"
+	"github.com/presize-dev/presize/internal/profile/model"
+	"github.com/presize-dev/presize/internal/profile/report"
 )
 
 // open renders a page, checks what holds for every one, and returns a way to
@@ -76,7 +77,7 @@ func open(t *testing.T, render func(io.Writer) error) func(script string, result
 const hostile = `<img src=x onerror=alert(1)>"'</pre><script>alert(1)</script>`
 
 func TestGrowthReport(t *testing.T) {
-	r, err := new(gather.Reader).Read([]string{"../internal/growth/testdata/v1.presize.gz"})
+	r, err := new(inputs.Reader).Read([]string{"../internal/profile/model/testdata/v1.presize.gz"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -84,7 +85,7 @@ func TestGrowthReport(t *testing.T) {
 	if err := os.WriteFile(source, []byte("one\r\n// "+hostile+"\r\nthree\r\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	r.Findings[0].Place = growth.Place{Function: hostile + strings.Repeat("x", 500), File: source, Line: 2}
+	r.Findings[0].Place = model.Place{Function: hostile + strings.Repeat("x", 500), File: source, Line: 2}
 	r.Programs = []string{hostile}
 	evaluate := open(t, func(w io.Writer) error { return report.HTML(w, r, 0) })
 
@@ -148,7 +149,7 @@ func TestGrowthReport(t *testing.T) {
 }
 
 func TestMemoryReport(t *testing.T) {
-	r := stored[growth.Report](t, "../internal/growth/testdata/v1-memory.json")
+	r := stored[model.Report](t, "../internal/profile/model/testdata/v1-memory.json")
 	r.Memory.Holding[0].Function, r.Memory.Sleeping[0].On = hostile+strings.Repeat("x", 500), hostile
 	evaluate := open(t, func(w io.Writer) error { return report.HTML(w, r, 0) })
 
@@ -196,7 +197,7 @@ func TestComparison(t *testing.T) {
 	r := stored[compare.Result](t, "../internal/compare/testdata/v1.json")
 	r.Presize().Name, r.Sweep[0].Name = hostile, "<img>"
 	var charts int
-	evaluate := open(t, func(w io.Writer) error { return report.CompareHTML(w, r) })
+	evaluate := open(t, func(w io.Writer) error { return comparereport.HTML(w, r) })
 	evaluate(chartsDrawn, &charts)
 	if charts != 3 {
 		t.Errorf("%d charts are drawn whole, want 3", charts)
@@ -206,7 +207,7 @@ func TestComparison(t *testing.T) {
 func TestLab(t *testing.T) {
 	r := stored[lab.Results](t, "../internal/lab/testdata/v1.json")
 	var charts int
-	evaluate := open(t, func(w io.Writer) error { return report.LabHTML(w, r) })
+	evaluate := open(t, func(w io.Writer) error { return lab.HTML(w, r) })
 	evaluate(chartsDrawn, &charts)
 	if charts != len(r.Experiments) {
 		t.Errorf("%d charts are drawn whole, want %d", charts, len(r.Experiments))

@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/compare/report"
 )
 
 func TestTunedComparison(t *testing.T) {
 	r := stored[compare.Result](t, "../internal/compare/testdata/v1-tuned.json")
 	r.Tuning.Points[2].Arm, r.Tuning.Points[2].Env = hostile, compare.Env{"A=" + hostile}
 	r.Tuning.Choices[0].Command = hostile
-	evaluate := open(t, func(w io.Writer) error { return report.CompareHTML(w, r) })
+	evaluate := open(t, func(w io.Writer) error { return report.HTML(w, r) })
 
 	var page struct {
 		Charts, Lines, Overlaps int
@@ -44,7 +44,7 @@ func TestTunedComparison(t *testing.T) {
 func TestPartialComparison(t *testing.T) {
 	r := stored[compare.Result](t, "../internal/compare/testdata/v1-partial.json")
 	r.Partial.Cause, r.Presize().Name = hostile, hostile
-	evaluate := open(t, func(w io.Writer) error { return report.CompareHTML(w, r) })
+	evaluate := open(t, func(w io.Writer) error { return report.HTML(w, r) })
 
 	var text string
 	evaluate(`document.body.innerText`, &text)

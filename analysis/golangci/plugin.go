@@ -7,7 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/presize-dev/presize/analysis/suite"
-	"github.com/presize-dev/presize/internal/optin"
+	"github.com/presize-dev/presize/internal/vet/ruleset"
 )
 
 func init() {
@@ -21,7 +21,7 @@ type plugin struct {
 }
 
 func (p plugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	return optin.Select(suite.Source(), p.Enable)
+	return ruleset.Select(suite.Source(), p.Enable)
 }
 
 func (plugin) GetLoadMode() string { return register.LoadModeTypesInfo }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/presize-dev/presize/analysis/internal/rule"
-	"github.com/presize-dev/presize/internal/bytesize"
+	"github.com/presize-dev/presize/internal/render/bytesize"
 )
 
 // HeapLocal finds a local that is on the heap only because of its size.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/presize-dev/presize/analysis/internal/code"
 	"github.com/presize-dev/presize/analysis/internal/rule"
-	"github.com/presize-dev/presize/internal/bytesize"
+	"github.com/presize-dev/presize/internal/render/bytesize"
 )
 
 // LargeLocal finds a large variable on the stack.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/presize-dev/presize/analysis/internal/code"
 	"github.com/presize-dev/presize/analysis/internal/rule"
-	"github.com/presize-dev/presize/internal/bytesize"
+	"github.com/presize-dev/presize/internal/render/bytesize"
 )
 
 // RangeCopy finds a range statement that copies a large array.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/presize-dev/presize/bench/internal/prepare"
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/growth"
 	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/profile/model"
 )
 
 const (
@@ -26,7 +26,7 @@ const oneP = "GOMAXPROCS=1"
 
 // predict returns the share of a workload's CPU time that presize report expects to save, from
 // the profiles of a stock binary alone. It is nil if the report gives none.
-func (w workload) predict(ctx context.Context, s *site, bin binaries) (*growth.Range, error) {
+func (w workload) predict(ctx context.Context, s *site, bin binaries) (*model.Range, error) {
 	args, err := w.prepare(s)
 	if err != nil {
 		return nil, err
@@ -46,7 +46,7 @@ func (w workload) predict(ctx context.Context, s *site, bin binaries) (*growth.R
 // profileServer repeats the load for as long as the report takes.
 func (w workload) profileServer(
 	ctx context.Context, s *site, presize, binary string, args []string,
-) (savings growth.Savings, err error) {
+) (savings model.Savings, err error) {
 	err = s.serve(ctx, "env", append([]string{oneP, binary}, args...), func(pid, port int) error {
 		url, err := prepare.PprofURL(binary, pid)
 		if err != nil {
@@ -68,16 +68,16 @@ func (w workload) profileServer(
 	return savings, err
 }
 
-func profileCommand(ctx context.Context, s *site, presize, binary string, args []string) (growth.Savings, error) {
+func profileCommand(ctx context.Context, s *site, presize, binary string, args []string) (model.Savings, error) {
 	env, argv := append(s.environment(), oneP), append([]string{binary}, args...)
 	for began := time.Now(); time.Since(began) < profileTime; {
 		if _, _, err := process.Output(ctx, s.dir, env, argv...); err != nil {
-			return growth.Savings{}, err
+			return model.Savings{}, err
 		}
 	}
 	profiles, err := filepath.Glob(binary + ".*.pprof")
 	if err != nil {
-		return growth.Savings{}, err
+		return model.Savings{}, err
 	}
 	return prepare.Predict(ctx, presize, profiles...)
 }

@@ -1,6 +1,6 @@
 package main
 
-import "github.com/presize-dev/presize/internal/e2e"
+import "github.com/presize-dev/presize/e2e"
 
 // An arm is one way to build and run tests.
 type arm int

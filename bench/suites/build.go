@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/e2e"
+	"github.com/presize-dev/presize/e2e"
 	"github.com/presize-dev/presize/internal/process"
 )
 

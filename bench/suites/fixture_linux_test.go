@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/presize-dev/presize/internal/e2e"
+	"github.com/presize-dev/presize/e2e"
 )
 
 func TestMain(m *testing.M) {

@@ -6,9 +6,9 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/build/gocmd"
+	"github.com/presize-dev/presize/internal/build/toolexec"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
-	"github.com/presize-dev/presize/internal/toolexec"
 )
 
 // goCommand returns the user's go command line, with the hook added.

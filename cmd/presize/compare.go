@@ -12,9 +12,10 @@ import (
 	"time"
 
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/compare/report"
+	"github.com/presize-dev/presize/internal/compare/tune"
+	"github.com/presize-dev/presize/internal/render"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
-	"github.com/presize-dev/presize/internal/tune"
 )
 
 type compareFlags struct {
@@ -142,10 +143,10 @@ func runCompare(args []string, set settingsFlag, stdout, stderr io.Writer) error
 	if result == nil {
 		return err
 	}
-	writeErr := f.write(result, stdout)
+	writeErr := writeComparison(result, f.out, stdout)
 	if err != nil && writeErr != nil {
 		// The exit status is for what stopped the comparison, but both must be told.
-		fmt.Fprintln(stderr, "presize:", report.Plain(writeErr.Error()))
+		fmt.Fprintln(stderr, "presize:", render.Plain(writeErr.Error()))
 	}
 	return cmp.Or(err, writeErr)
 }
@@ -188,17 +189,17 @@ func (f *compareFlags) measure(ctx context.Context, w workspace, args []string) 
 	return compare.Run(ctx, setup)
 }
 
-func (f *compareFlags) write(result *compare.Result, stdout io.Writer) error {
-	return f.out.write(stdout, func(w io.Writer, width int) error {
-		switch f.out.format {
+func writeComparison(result *compare.Result, out *output, stdout io.Writer) error {
+	return out.write(stdout, func(w io.Writer, width int) error {
+		switch out.format {
 		case "json":
-			return report.JSON(w, result)
+			return render.JSON(w, result)
 		case "html":
-			return report.CompareHTML(w, result)
+			return report.HTML(w, result)
 		case "bench":
-			return report.CompareBench(w, result)
+			return report.Bench(w, result)
 		default:
-			return report.CompareText(w, result, width)
+			return report.Text(w, result, width)
 		}
 	})
 }

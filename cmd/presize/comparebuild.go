@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/presize-dev/presize/internal/build/gocmd"
 	"github.com/presize-dev/presize/internal/compare"
-	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/compare/tune"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
-	"github.com/presize-dev/presize/internal/tune"
 )
 
 // prepare gets the binaries ready. It returns the setup that compares them, and what tuning needs to know of them.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/presize-dev/presize/internal/build/sdk"
 	"github.com/presize-dev/presize/internal/rt"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
-	"github.com/presize-dev/presize/internal/rtdiff"
 )
 
 func runDiff(args []string, set settingsFlag, stdout io.Writer) error {
@@ -33,7 +33,7 @@ func runDiff(args []string, set settingsFlag, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
-	text, err := rtdiff.Diff(context.Background(), variant, wanted, s)
+	text, err := sdk.Diff(context.Background(), variant, wanted, s)
 	if err != nil {
 		return err
 	}

@@ -5,10 +5,10 @@ import (
 	"io"
 	"math"
 
-	"github.com/presize-dev/presize/internal/frames"
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/profile/frames"
+	"github.com/presize-dev/presize/internal/profile/symbol"
+	"github.com/presize-dev/presize/internal/render"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
-	"github.com/presize-dev/presize/internal/symbol"
 )
 
 func runFrames(args []string, stdout, stderr io.Writer) error {
@@ -44,14 +44,14 @@ func runFrames(args []string, stdout, stderr io.Writer) error {
 	var lines int
 	if *basePath == "" {
 		list := binary.List()
-		lines, err = len(list), report.Frames(stdout, list[:min(len(list), screenful)], width)
+		lines, err = len(list), frames.Write(stdout, list[:min(len(list), screenful)], width)
 	} else {
 		base, err = frames.Open(*basePath)
 		if err != nil {
 			return err
 		}
 		changes := binary.Since(base)
-		lines, err = len(changes), report.FrameChanges(stdout, changes[:min(len(changes), screenful)], width)
+		lines, err = len(changes), frames.WriteChanges(stdout, changes[:min(len(changes), screenful)], width)
 	}
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func checkFrames(changes []frames.Change, limit int64, stderr io.Writer) error {
 	for _, c := range changes {
 		if c.Size > max(limit, c.Before) && !symbol.IsStandard(c.Name) {
 			line := fmt.Sprintf("%s:%d: %s has a frame of %d bytes", c.File, c.Line, symbol.Tidy(c.Name), c.Size)
-			fmt.Fprintln(stderr, report.Plain(line))
+			fmt.Fprintln(stderr, render.Plain(line))
 			over++
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/build/gocmd"
 	"github.com/presize-dev/presize/internal/process"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/presize-dev/presize/internal/lab"
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/render"
 )
 
 func runLab(args []string, stdout, stderr io.Writer) error {
@@ -48,11 +48,11 @@ func runLab(args []string, stdout, stderr io.Writer) error {
 	return out.write(stdout, func(w io.Writer, width int) error {
 		switch out.format {
 		case "json":
-			return report.JSON(w, results)
+			return render.JSON(w, results)
 		case "html":
-			return report.LabHTML(w, results)
+			return lab.HTML(w, results)
 		default:
-			return report.LabText(w, results, width)
+			return lab.Text(w, results, width)
 		}
 	})
 }

@@ -13,10 +13,10 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/presize-dev/presize/internal/build/toolexec"
 	"github.com/presize-dev/presize/internal/process"
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/render"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
-	"github.com/presize-dev/presize/internal/toolexec"
 )
 
 // The list of settings follows it.
@@ -74,10 +74,10 @@ func exitCode(err error, stderr io.Writer) int {
 	if exit, ok := errors.AsType[*process.ExitError](err); ok {
 		return exit.Code
 	}
-	fmt.Fprintf(stderr, "presize: %s\n", report.Plain(err.Error()))
+	fmt.Fprintf(stderr, "presize: %s\n", render.Plain(err.Error()))
 	if failure, ok := errors.AsType[*process.Failure](err); ok {
 		for _, line := range failure.LastLines() {
-			fmt.Fprintf(stderr, "    %s\n", report.Plain(line))
+			fmt.Fprintf(stderr, "    %s\n", render.Plain(line))
 		}
 	}
 	if _, ok := errors.AsType[usageError](err); ok {

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/fetch"
-	"github.com/presize-dev/presize/internal/gather"
-	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/build/gocmd"
 	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/profile/fetch"
+	"github.com/presize-dev/presize/internal/profile/inputs"
 )
 
 func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) error {
@@ -86,7 +86,7 @@ func runProfile(args []string, set settingsFlag, stdout, stderr io.Writer) error
 	if _, err := io.WriteString(programsOutput, "\n"); err != nil {
 		return err
 	}
-	err = writeReport(&gather.Reader{Progress: stderr}, recordings, out, int(*top), stdout)
+	err = writeReport(&inputs.Reader{Progress: stderr}, recordings, out, int(*top), stdout)
 	// The program may have ended at a signal to the whole group before that reached this process.
 	return cmp.Or(err, stops.Err(), failure)
 }

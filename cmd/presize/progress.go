@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/render"
 )
 
 // A log gets a line with the time left no more often than this, since a round may take a fraction of a second.
@@ -32,7 +32,7 @@ func (p *progress) showAt(now time.Time, doing string, left time.Duration) {
 		}
 		p.lastTime = now
 	}
-	line := "presize: " + report.Plain(doing)
+	line := "presize: " + render.Plain(doing)
 	if end := p.end(now); end.After(now) {
 		line += fmt.Sprintf(", up to %v left", max(end.Sub(now).Round(time.Second), time.Second))
 	}
@@ -46,7 +46,7 @@ func (p *progress) showAt(now time.Time, doing string, left time.Duration) {
 // warn leaves a line that stays.
 func (p *progress) warn(text string) {
 	p.clear()
-	fmt.Fprintln(p.out, "presize: warning:", report.Plain(text))
+	fmt.Fprintln(p.out, "presize: warning:", render.Plain(text))
 }
 
 // end returns the earlier of the estimate and the deadline. It is the zero time with neither.

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/build/sdk"
+	"github.com/presize-dev/presize/internal/render"
 	"github.com/presize-dev/presize/internal/rt"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
-	"github.com/presize-dev/presize/internal/rtdiff"
 )
 
 func runSDK(args []string, set settingsFlag, stdout, stderr io.Writer) error {
@@ -29,23 +29,23 @@ func runSDK(args []string, set settingsFlag, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var sdk rtdiff.SDK
-	err = inWorkspace(stderr, func(ctx context.Context, _ workspace) (err error) {
-		sdk, err = rtdiff.WriteSDK(ctx, dirs[0], rt.VariantFor(s.Settings), s)
+	var written sdk.SDK
+	err = untilSignal(stderr, func(ctx context.Context) (err error) {
+		written, err = sdk.Write(ctx, dirs[0], rt.VariantFor(s.Settings), s)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	// The SDK's own defaults can't outweigh these.
-	if name := os.Getenv("GOTOOLCHAIN"); name != "" && name != "local" && name != sdk.Release {
+	if name := os.Getenv("GOTOOLCHAIN"); name != "" && name != "local" && name != written.Release {
 		fmt.Fprintf(stderr, "presize: warning: unset GOTOOLCHAIN=%s where you build, or go may switch to a "+
-			"toolchain that is not patched\n", report.Plain(name))
+			"toolchain that is not patched\n", render.Plain(name))
 	}
 	if os.Getenv("GOROOT") != "" {
 		fmt.Fprintln(stderr, "presize: warning: unset GOROOT where you build, or go will use that one's runtime")
 	}
 	_, err = fmt.Fprintf(stdout, "%s is a patched %s, which builds for %s.\n",
-		report.Plain(filepath.Join(dirs[0], "bin", "go")), sdk.Release, strings.Join(sdk.Systems, ", "))
+		render.Plain(filepath.Join(dirs[0], "bin", "go")), written.Release, strings.Join(written.Systems, ", "))
 	return err
 }

@@ -7,8 +7,8 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/presize-dev/presize/internal/build/stamp"
 	"github.com/presize-dev/presize/internal/rt"
-	"github.com/presize-dev/presize/internal/stamp"
 )
 
 // unversioned is the version of a build that go has given none.

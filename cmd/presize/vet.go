@@ -12,13 +12,13 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/presize-dev/presize/analysis/suite"
-	"github.com/presize-dev/presize/internal/gather"
-	"github.com/presize-dev/presize/internal/gocmd"
-	"github.com/presize-dev/presize/internal/growth"
-	"github.com/presize-dev/presize/internal/optin"
+	"github.com/presize-dev/presize/internal/build/gocmd"
 	"github.com/presize-dev/presize/internal/process"
-	"github.com/presize-dev/presize/internal/report"
+	"github.com/presize-dev/presize/internal/profile/inputs"
+	"github.com/presize-dev/presize/internal/profile/model"
+	"github.com/presize-dev/presize/internal/render"
 	"github.com/presize-dev/presize/internal/vet"
+	"github.com/presize-dev/presize/internal/vet/ruleset"
 )
 
 // isVetTool reports whether the caller is go vet -vettool or go fix -fixtool.
@@ -39,7 +39,7 @@ func isVetTool(args []string) bool {
 // vetToolRules returns the rules for go vet and go fix. An opt-in rule runs if its flag is given.
 func vetToolRules(args []string) []*analysis.Analyzer {
 	return slices.DeleteFunc(suite.Source(), func(rule *analysis.Analyzer) bool {
-		return optin.Is(rule) && !slices.ContainsFunc(args, func(arg string) bool {
+		return ruleset.IsOptIn(rule) && !slices.ContainsFunc(args, func(arg string) bool {
 			// go asks for all the flags that there are, before it passes any on.
 			name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
 			return name == rule.Name || name == "flags"
@@ -73,7 +73,7 @@ func runVet(args []string, stdout, stderr io.Writer) error {
 	case len(patterns) == 0:
 		patterns = []string{"."}
 	}
-	rules, err := optin.Select(suite.All(), enable)
+	rules, err := ruleset.Select(suite.All(), enable)
 	if err != nil {
 		return wrongCall("-enable: %v", err)
 	}
@@ -98,13 +98,13 @@ func runVet(args []string, stdout, stderr io.Writer) error {
 	err = out.write(stdout, func(w io.Writer, _ int) error {
 		switch {
 		case *diff:
-			return report.VetDiff(w, changes)
+			return vet.Diff(w, changes)
 		case out.format == "json":
-			return report.JSON(w, result)
+			return render.JSON(w, result)
 		case out.format == "sarif":
-			return report.VetSARIF(w, result, repositoryRoot(), version())
+			return vet.SARIF(w, result, repositoryRoot(), version())
 		}
-		return report.VetText(w, result)
+		return vet.Text(w, result)
 	})
 	if err != nil {
 		return err
@@ -136,11 +136,11 @@ func repositoryRoot() string {
 func printProblems(result *vet.Result, stderr io.Writer) {
 	for _, text := range result.Errors {
 		for line := range strings.Lines(text) {
-			fmt.Fprintln(stderr, report.Plain(strings.TrimRight(line, "\n")))
+			fmt.Fprintln(stderr, render.Plain(strings.TrimRight(line, "\n")))
 		}
 	}
 	for _, text := range result.Warnings {
-		fmt.Fprintf(stderr, "presize: warning: %s\n", report.Plain(text))
+		fmt.Fprintf(stderr, "presize: warning: %s\n", render.Plain(text))
 	}
 }
 
@@ -162,7 +162,7 @@ func checkSource(rules []*analysis.Analyzer, patterns, profiles []string, stderr
 	if len(profiles) == 0 {
 		return vet.Check(rules, patterns)
 	}
-	reader := gather.Reader{Progress: stderr, Lines: map[growth.Place]int64{}}
+	reader := inputs.Reader{Progress: stderr, Lines: map[model.Place]int64{}}
 	profile, err := reader.Read(profiles)
 	if err != nil {
 		return nil, err
@@ -172,7 +172,7 @@ func checkSource(rules []*analysis.Analyzer, patterns, profiles []string, stderr
 		return nil, err
 	}
 	for _, skipped := range reader.Skipped {
-		result.Warnings = append(result.Warnings, "skipped "+report.Plain(skipped.Error()))
+		result.Warnings = append(result.Warnings, "skipped "+render.Plain(skipped.Error()))
 	}
 	result.Weigh(profile, reader.Lines)
 	return result, nil
@@ -190,7 +190,7 @@ func applyFixes(result *vet.Result, changes []vet.Change, stderr io.Writer) erro
 			continue
 		}
 		result.Forget(c)
-		fmt.Fprintf(stderr, "presize: fixed %d in %s\n", len(c.Fixed), report.Plain(report.Nearby(c.File)))
+		fmt.Fprintf(stderr, "presize: fixed %d in %s\n", len(c.Fixed), render.Plain(vet.Nearby(c.File)))
 	}
 	return nil
 }

@@ -23,6 +23,24 @@ func (w workspace) presizeWith(set string) []string { return []string{w.self, "-
 
 // inWorkspace cleans up after work, which Ctrl-C ends through its context.
 func inWorkspace(stderr io.Writer, work func(context.Context, workspace) error) error {
+	return untilSignal(stderr, func(ctx context.Context) error {
+		self, err := os.Executable()
+		if err != nil {
+			return err
+		}
+		dir, err := os.MkdirTemp("", "presize")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+		p := &progress{out: stderr, inPlace: isTerminal(stderr)}
+		defer p.clear()
+		return work(ctx, workspace{dir, self, p})
+	})
+}
+
+// untilSignal lets work clean up after itself, and then gives a status that says if it was interrupted.
+func untilSignal(stderr io.Writer, work func(context.Context) error) error {
 	// Children are in groups of their own, which the terminal's signals don't reach.
 	signals := []os.Signal{os.Interrupt, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
@@ -30,19 +48,7 @@ func inWorkspace(stderr io.Writer, work func(context.Context, workspace) error) 
 	restorePipes := process.SurviveBrokenPipes()
 	defer restorePipes()
 
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	dir, err := os.MkdirTemp("", "presize")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-
-	p := &progress{out: stderr, inPlace: isTerminal(stderr)}
-	err = work(ctx, workspace{dir, self, p})
-	p.clear()
+	err := work(ctx)
 	if ctx.Err() != nil {
 		fmt.Fprintln(stderr, "presize: interrupted")
 		return &process.ExitError{Code: 130}

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/build/gocmd"
+	"github.com/presize-dev/presize/internal/build/stamp"
 	"github.com/presize-dev/presize/internal/process"
-	"github.com/presize-dev/presize/internal/stamp"
 )
 
 // Build builds a program into dir, by go and by presize, and returns the setup that

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/presize-dev/presize/internal/e2e"
 )
 
 var threeArms = firstArms("stock.exe", "sized.exe")
@@ -33,12 +31,12 @@ func simulate(random *rand.Rand, control, presize float64) *Result {
 	return result
 }
 
-func TestVerdictsOnSeededSamples(t *testing.T) {
+func TestOutcomesOnSeededSamples(t *testing.T) {
 	const trials = 200
 	for _, c := range []struct {
 		cost    float64
-		verdict string
-	}{{1, NoDifference}, {1.05, Higher}, {0.95, Lower}, {0.3, Lower}} {
+		outcome string
+	}{{1, Same}, {1.05, Higher}, {0.95, Lower}, {0.3, Lower}} {
 		random := rand.New(rand.NewPCG(1, 0))
 		failures := map[string]int{}
 		for range trials {
@@ -46,7 +44,7 @@ func TestVerdictsOnSeededSamples(t *testing.T) {
 			r := simulate(random, 1, c.cost*math.Exp(0.01*random.NormFloat64()))
 			cpu := r.Presize().CPU
 			for what, failed := range map[string]bool{
-				"have the wrong verdict":    cpu.Verdict != c.verdict,
+				"have the wrong outcome":    cpu.Outcome != c.outcome,
 				"miss the true cost":        c.cost < cpu.Low || cpu.High < c.cost,
 				"are wider than six points": cpu.High-cpu.Low > 0.06,
 				"are said to be unreliable": !r.Reliable,
@@ -110,11 +108,5 @@ func TestRepeats(t *testing.T) {
 	_, err := repeatsFor(reading{CPU: 0.002, Wall: 0.002})
 	if want := "too short to measure"; err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("a run of 2 ms gives the error %v, want %q", err, want)
-	}
-}
-
-func TestVersion1KeepsEveryField(t *testing.T) {
-	for _, sample := range []string{"v1.json", "v1-tuned.json", "v1-partial.json"} {
-		e2e.CheckStored[Result](t, "testdata/"+sample)
 	}
 }

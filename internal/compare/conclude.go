@@ -61,7 +61,7 @@ func controlWarning(q Quantity, control *Metric) string {
 	switch {
 	case control == nil:
 		return ""
-	case q != CPU && control.Verdict != NoDifference:
+	case q != CPU && (control.Outcome == Lower || control.Outcome == Higher):
 		return q.String() + " is unreliable: the control strays from stock."
 	case isSpeed && control.High-control.Low > tooWide:
 		return q.String() + " is noisy here. More -rounds would narrow its intervals."

@@ -7,8 +7,10 @@ import (
 	"golang.org/x/perf/benchmath"
 )
 
-// The outcomes of a Metric, besides Lower and Higher. Both have the verdict NoDifference.
+// The outcomes of a Metric.
 const (
+	Lower        = "lower"
+	Higher       = "higher"
 	Same         = "same"
 	Inconclusive = "inconclusive"
 )

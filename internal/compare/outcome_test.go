@@ -31,14 +31,6 @@ func TestConclusions(t *testing.T) {
 	}
 }
 
-func TestAnInconclusiveMetricKeepsTheReleasedVerdict(t *testing.T) {
-	ratios := []float64{0.5, 0.9, 1, 1, 1.1, 2}
-	m := newMetric(ratios, ratios, layoutAllowance)
-	if m.Verdict != "no detectable difference" || m.Outcome != Inconclusive {
-		t.Errorf("got the verdict %q and the outcome %q", m.Verdict, m.Outcome)
-	}
-}
-
 func TestEveryRatioCanBeSettled(t *testing.T) {
 	for ratio := 0.9; ratio < 1.1; ratio += 0.0005 {
 		s := spread{median: ratio, below: 0.1, above: 0.1}

@@ -5,7 +5,7 @@ import "time"
 // How long rounds may go on for, beyond the fewest.
 const (
 	// These are spent in search of precision. They keep a comparison to about 20 s, and most of
-	// that goes to CPU time, which the verdict is on.
+	// that goes to CPU time, which the conclusion is on.
 	togetherTime = 14 * time.Second
 	inTurnTime   = 5 * time.Second
 

@@ -14,7 +14,7 @@ const nearEnough = 0.03
 func (r *Result) recommend() {
 	// An arm with variables differs in more than its settings.
 	swept := slices.DeleteFunc(slices.Clone(r.Arms[presizeArm:]), func(a ArmResult) bool { return len(a.Env) > 0 })
-	gains := slices.DeleteFunc(slices.Clone(swept), func(a ArmResult) bool { return a.CPU.Verdict != Lower })
+	gains := slices.DeleteFunc(slices.Clone(swept), func(a ArmResult) bool { return a.CPU.Outcome != Lower })
 	if len(gains) == 0 && anyInconclusive(swept) {
 		r.Recommendation = "No setting has shown a gain, but not all have been ruled out: try more -rounds."
 		return

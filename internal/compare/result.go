@@ -19,7 +19,7 @@ import "slices"
 
 // Version is that of the JSON form of a Result. Users keep these files: fields may
 // be added, but any other change needs a new version.
-const Version = 1
+const Version = 2
 
 // The first arms of every comparison.
 const (
@@ -138,19 +138,10 @@ type Metric struct {
 	Ratio   float64   `json:"ratio"`
 	Low     float64   `json:"low"`
 	High    float64   `json:"high"`
-	Verdict string    `json:"verdict"`
+	Outcome string    `json:"outcome"`
 	Median  float64   `json:"median"`
 	Samples []float64 `json:"samples"` // one for each round
 
-	// Outcome is the Verdict, but tells Same from Inconclusive. For the latter,
-	// RoundsNeeded is about how many in all would settle it.
-	Outcome      string `json:"outcome,omitempty"`
-	RoundsNeeded int    `json:"rounds_needed,omitempty"`
+	// RoundsNeeded is about how many in all would settle an inconclusive outcome.
+	RoundsNeeded int `json:"rounds_needed,omitempty"`
 }
-
-// The verdicts.
-const (
-	Lower        = "lower"
-	Higher       = "higher"
-	NoDifference = "no detectable difference"
-)

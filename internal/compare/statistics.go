@@ -29,12 +29,7 @@ func newMetric(ratios, samples []float64, allowance float64) *Metric {
 	m := &Metric{Ratio: s.median, Median: spreadOf(slices.Clone(samples)).median, Samples: samples}
 	m.Low, m.High = s.interval(allowance)
 	m.Outcome = outcomeOf(m.Low, m.High)
-	m.Verdict = m.Outcome
-	switch m.Outcome {
-	case Same:
-		m.Verdict = NoDifference
-	case Inconclusive:
-		m.Verdict = NoDifference
+	if m.Outcome == Inconclusive {
 		m.RoundsNeeded = s.roundsToTell(len(ratios), allowance)
 	}
 	return m

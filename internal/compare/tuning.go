@@ -7,17 +7,14 @@ type Tuning struct {
 	// Untried says what tuning had to leave out, if anything, and why.
 	Untried string `json:"untried,omitempty"`
 
-	// These are the first choice's. With no choices, Advice says why.
-	Advice  string `json:"advice"`
-	Command string `json:"command,omitempty"` // to paste, unless nothing can be advised
-
-	Choices []Choice `json:"choices,omitempty"`
+	// Choices has at least one. If nothing can be advised, that says why.
+	Choices []Choice `json:"choices"`
 	Points  []Point  `json:"points,omitempty"`
 }
 
 // A Choice is what to use, if so much memory can be spared.
 type Choice struct {
-	Memory string `json:"memory"` // StocksMemory, MoreMemory or GivenMemory
+	Memory string `json:"memory,omitempty"` // StocksMemory, MoreMemory or GivenMemory
 	Advice string `json:"advice"`
 
 	// The rest is empty if there is nothing to advise.
@@ -56,4 +53,9 @@ type Point struct {
 
 	// Confirmed says that the figures are from the last rounds, and not from the screening.
 	Confirmed bool `json:"confirmed"`
+}
+
+// NoAdvice returns the choices of a tuning that has only a reason to give.
+func NoAdvice(why string) []Choice {
+	return []Choice{{Advice: "No setting can be advised, since " + why}}
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/presize-dev/presize/internal/chart"
+	"github.com/presize-dev/presize/internal/render/chart"
 )
 
 // A cost is what the specimen measured for one operation.

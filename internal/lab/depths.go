@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/presize-dev/presize/internal/chart"
-	"github.com/presize-dev/presize/internal/fetch"
-	"github.com/presize-dev/presize/internal/recording"
-	"github.com/presize-dev/presize/internal/recording/layout"
+	"github.com/presize-dev/presize/internal/profile/fetch"
+	"github.com/presize-dev/presize/internal/render/chart"
+	"github.com/presize-dev/presize/internal/rt/recording"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 func cliffs(w *workshop, e *Experiment) error {

@@ -3,7 +3,7 @@ package lab
 import (
 	"fmt"
 
-	"github.com/presize-dev/presize/internal/chart"
+	"github.com/presize-dev/presize/internal/render/chart"
 )
 
 // An idleCost is what the specimen measured of one waiting goroutine, on average.

@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/bytesize"
-	"github.com/presize-dev/presize/internal/chart"
+	"github.com/presize-dev/presize/internal/render/bytesize"
+	"github.com/presize-dev/presize/internal/render/chart"
 )
 
 // Version is that of the JSON form of Results. Fields may be added, but any other

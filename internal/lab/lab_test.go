@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/presize-dev/presize/internal/e2e"
+	"github.com/presize-dev/presize/e2e"
 )
 
 func TestMain(m *testing.M) { e2e.Main(m) }

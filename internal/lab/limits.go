@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/chart"
+	"github.com/presize-dev/presize/internal/render/chart"
 )
 
 // A declaration is a way to get memory that may stay on the stack.

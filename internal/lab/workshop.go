@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/gocmd"
+	"github.com/presize-dev/presize/internal/build/gocmd"
 	"github.com/presize-dev/presize/internal/process"
 )
 

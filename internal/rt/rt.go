@@ -40,7 +40,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/presize-dev/presize/internal/patch"
 	"github.com/presize-dev/presize/internal/rt/alloc"
 	"github.com/presize-dev/presize/internal/rt/background"
 	"github.com/presize-dev/presize/internal/rt/buffers"
@@ -54,6 +53,7 @@ import (
 	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/observe"
 	"github.com/presize-dev/presize/internal/rt/packing"
+	"github.com/presize-dev/presize/internal/rt/patch"
 	"github.com/presize-dev/presize/internal/rt/stacks"
 	"github.com/presize-dev/presize/internal/rt/survey"
 	"github.com/presize-dev/presize/internal/rt/trim"

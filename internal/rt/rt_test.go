@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/presize-dev/presize/internal/patch"
+	"github.com/presize-dev/presize/internal/rt/patch"
 )
 
 const (
@@ -66,7 +66,7 @@ func TestFeaturesImportOnlyWhatIsListed(t *testing.T) {
 	}
 	forOptional := []string{
 		featurePath + "waiters", featurePath + "background", featurePath + "observe",
-		internalPath + "recording", internalPath + "recording/layout",
+		featurePath + "recording", featurePath + "recording/layout",
 	}
 	// These are all the calls from one feature to another, and the package comment lists them too.
 	calls := map[string][]string{

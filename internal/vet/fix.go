@@ -2,13 +2,14 @@ package vet
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"go/format"
 	"maps"
 	"os"
 	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
 )
 
 // A Change is one file, before and after its fixes.
@@ -60,26 +61,18 @@ func (c *Change) prepare(checkedSize int) (err error) {
 // else, but for keeping a file that was formatted so: a longer line may move the comments
 // beside it.
 func apply(old []byte, fixed []*Finding) ([]byte, error) {
-	var edits []Edit
-	for _, f := range fixed {
-		edits = append(edits, f.Fix...)
-	}
-	slices.SortStableFunc(edits, func(a, b Edit) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
-	})
 	saved := encodingOf(old)
-	var text []byte
-	done := 0
-	for _, edit := range edits {
-		if edit.Start < done {
-			return nil, errors.New("two fixes overlap")
+	var edits []udiff.Edit
+	for _, f := range fixed {
+		for _, edit := range f.Fix {
+			added := string(saved.withLineEnds([]byte(edit.Text)))
+			edits = append(edits, udiff.Edit{Start: edit.Start, End: edit.End, New: added})
 		}
-		text = append(text, old[done:edit.Start]...)
-		text = append(text, saved.withLineEnds([]byte(edit.Text))...)
-		done = edit.End
 	}
-	text = append(text, old[done:]...)
-
+	text, err := udiff.ApplyBytes(old, edits)
+	if err != nil {
+		return nil, err
+	}
 	formatted, err := saved.format(text)
 	if err != nil {
 		return nil, fmt.Errorf("the result wouldn't parse: %w", err)

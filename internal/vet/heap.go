@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/presize-dev/presize/internal/advice"
-	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/profile/advice"
+	"github.com/presize-dev/presize/internal/profile/model"
 )
 
 // allocation is the kind of a hot site that allocates or holds much, and where nothing was seen to grow.
@@ -15,24 +15,24 @@ const allocation = "allocation"
 const leastSampled = 4 << 20
 
 // addHeapLines adds to the hot sites what their lines allocate and hold, and adds the lines that they lack.
-func (r *Result) addHeapLines(sites []*hotSite, index sourceIndex, profile *growth.Report) []*hotSite {
-	add := func(line *growth.Line, cost Cost) {
+func (r *Result) addHeapLines(sites []*hotSite, index sourceIndex, profile *model.Report) []*hotSite {
+	add := func(line *model.Line, cost Cost) {
 		s, ok := r.locate(index, line.Place)
 		if !ok || line.Bytes < leastSampled {
 			return
 		}
-		i := slices.IndexFunc(sites, func(h *hotSite) bool { return h.site == s && h.kind != growth.Stack })
+		i := slices.IndexFunc(sites, func(h *hotSite) bool { return h.site == s && h.kind != model.Stack })
 		if i < 0 {
 			i = len(sites)
 			sites = append(sites, &hotSite{site: s, kind: allocation, cure: advice.Remedy(line)})
 		}
 		sites[i].add(cost)
 	}
-	for _, line := range cmp.Or(profile.Allocated, new(growth.Allocated)).Lines {
+	for _, line := range cmp.Or(profile.Allocated, new(model.Allocated)).Lines {
 		share := float64(line.Nanos) / float64(max(profile.CPUNanos, 1))
 		add(&line, Cost{Nanos: line.Nanos, Share: share, Allocated: line.Bytes})
 	}
-	for _, line := range cmp.Or(profile.Memory, new(growth.Memory)).Holding {
+	for _, line := range cmp.Or(profile.Memory, new(model.Memory)).Holding {
 		if profile.HoldsMost(line.Place) {
 			add(&line, Cost{Held: line.Bytes})
 		}
@@ -41,7 +41,7 @@ func (r *Result) addHeapLines(sites []*hotSite, index sourceIndex, profile *grow
 }
 
 // weighsOnHeap reports whether a cost has a twentieth of all that is allocated, or holds the most.
-func weighsOnHeap(c Cost, profile *growth.Report) bool {
+func weighsOnHeap(c Cost, profile *model.Report) bool {
 	return c.Held > 0 || c.Allocated > 0 && c.Allocated >= profile.Allocated.Bytes/20
 }
 

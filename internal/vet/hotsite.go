@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/presize-dev/presize/internal/growth"
-	"github.com/presize-dev/presize/internal/ignore"
+	"github.com/presize-dev/presize/internal/profile/model"
+	"github.com/presize-dev/presize/internal/vet/ruleset"
 )
 
 // HotSite describes the findings that come from a profile alone.
@@ -33,14 +33,14 @@ It is reported only with -profile. Growth may be in a package that is only impor
 type hotSite struct {
 	site
 	Cost
-	kind      string          // of growth, or allocation
-	sample    *growth.Finding // the costliest of the profile's findings there, unless its kind is allocation
-	cure      string          // for what it allocates, if one is known
-	explained bool            // by another rule's finding
+	kind      string         // of growth, or allocation
+	sample    *model.Finding // the costliest of the profile's findings there, unless its kind is allocation
+	cure      string         // for what it allocates, if one is known
+	explained bool           // by another rule's finding
 }
 
 // isWorthAFinding is stricter for a line that only allocates, since every program has some that must.
-func (h *hotSite) isWorthAFinding(profile *growth.Report) bool {
+func (h *hotSite) isWorthAFinding(profile *model.Report) bool {
 	if h.kind == allocation {
 		return isOwn(h.pkg) && weighsOnHeap(h.Cost, profile)
 	}
@@ -74,7 +74,7 @@ func containerOf(stmt ast.Stmt) ast.Expr {
 }
 
 func (r *Result) addHotSite(h *hotSite) {
-	if ignored, hasReason := ignore.On(r.fset, h.file, h.line, HotSite.Name); ignored && hasReason {
+	if ignored, hasReason := ruleset.Ignored(r.fset, h.file, h.line, HotSite.Name); ignored && hasReason {
 		return
 	}
 	stmt, column := r.statementAt(h.site), 1
@@ -95,7 +95,7 @@ func (r *Result) addHotSite(h *hotSite) {
 
 func (h *hotSite) message(container ast.Expr) string {
 	// A hint for a map that grew once, and stayed, would only make it hold more.
-	if h.kind == allocation || h.kind == growth.Map && h.Held > 0 {
+	if h.kind == allocation || h.kind == model.Map && h.Held > 0 {
 		return h.heapMessage()
 	}
 	return fmt.Sprintf("%s grows here%s: %s", h.subject(container), h.sizes(), h.remedy(container))
@@ -103,11 +103,11 @@ func (h *hotSite) message(container ast.Expr) string {
 
 func (h *hotSite) subject(container ast.Expr) string {
 	switch {
-	case h.kind == growth.Stack:
+	case h.kind == model.Stack:
 		return "the stack of each goroutine"
 	case container != nil:
 		return types.ExprString(container)
-	case h.kind == growth.Map:
+	case h.kind == model.Map:
 		return "a map"
 	}
 	return "a slice or buffer"
@@ -115,11 +115,11 @@ func (h *hotSite) subject(container ast.Expr) string {
 
 func (h *hotSite) sizes() string {
 	switch {
-	case h.kind == growth.Stack && h.sample.Goroutines.Needed > 0:
+	case h.kind == model.Stack && h.sample.Goroutines.Needed > 0:
 		return fmt.Sprintf(", to %d KiB", h.sample.Goroutines.Needed>>10)
 	case h.Largest == 0:
 		return "" // a CPU profile has no sizes
-	case h.kind == growth.Map:
+	case h.kind == model.Map:
 		return fmt.Sprintf(", past %d entries", h.Largest-1)
 	}
 	return fmt.Sprintf(", to a capacity of %d (%d bytes)", h.Largest/max(h.sample.Unit, 1), h.Largest)
@@ -130,11 +130,11 @@ func (h *hotSite) remedy(container ast.Expr) string {
 	const fitsStack = 1 << 10
 	_, local := container.(*ast.Ident)
 	switch {
-	case h.kind == growth.Stack:
+	case h.kind == model.Stack:
 		return "presize build starts it at that size"
-	case h.kind == growth.Map && isOwn(h.pkg):
+	case h.kind == model.Map && isOwn(h.pkg):
 		return "give it a size hint, or clear and reuse it; maps=1 learns a steady size"
-	case h.kind == growth.Map:
+	case h.kind == model.Map:
 		return "it is in a dependency, so try maps=1"
 	case !isOwn(h.pkg):
 		return "it is in a dependency, so try slices=1"

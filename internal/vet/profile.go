@@ -14,8 +14,8 @@ import (
 	"github.com/presize-dev/presize/analysis/loops"
 	"github.com/presize-dev/presize/analysis/pools"
 	"github.com/presize-dev/presize/analysis/sizes"
-	"github.com/presize-dev/presize/internal/growth"
-	"github.com/presize-dev/presize/internal/symbol"
+	"github.com/presize-dev/presize/internal/profile/model"
+	"github.com/presize-dev/presize/internal/profile/symbol"
 )
 
 // A Cost is what a profile measured at a finding.
@@ -49,7 +49,7 @@ type fileLine struct {
 
 // Weigh ranks the costs by a profile, leaves out the cold ones, and adds the hot sites
 // that no rule has matched. lines is the CPU time in and under each line, if it is known.
-func (r *Result) Weigh(profile *growth.Report, lines map[growth.Place]int64) {
+func (r *Result) Weigh(profile *model.Report, lines map[model.Place]int64) {
 	index := r.index()
 	sites := r.addHeapLines(r.hotSites(index, profile), index, profile)
 	nanosByLine := map[fileLine]int64{}
@@ -80,12 +80,12 @@ func (r *Result) Weigh(profile *growth.Report, lines map[growth.Place]int64) {
 	r.warnOfMismatch(index, profile, lines)
 	if profile.TooFewSamples {
 		const format = "the CPU profile has too few samples to rank by: %d, and it takes %d"
-		r.Warnings = append(r.Warnings, fmt.Sprintf(format, profile.Samples, growth.FewSamples))
+		r.Warnings = append(r.Warnings, fmt.Sprintf(format, profile.Samples, model.FewSamples))
 	}
 }
 
 // hotSites adds up a profile's growth by line and kind.
-func (r *Result) hotSites(index sourceIndex, profile *growth.Report) (sites []*hotSite) {
+func (r *Result) hotSites(index sourceIndex, profile *model.Report) (sites []*hotSite) {
 	for _, f := range profile.Findings {
 		s, ok := r.locate(index, f.Place)
 		if f.Caller != nil && !slices.Contains(r.roots, s.pkg) && growsForCaller(f.Function) {
@@ -116,7 +116,7 @@ func growsForCaller(function string) bool {
 }
 
 // isHot reports whether a cost is worth a finding, by its time or by its garbage.
-func isHot(c Cost, profile *growth.Report) bool {
+func isHot(c Cost, profile *model.Report) bool {
 	// Each share has a floor, since in a very short run even start-up takes a large one.
 	const leastShare, leastNanos, leastCopied = 0.001, 100e3, 64 << 10
 	allCopied := profile.Slices.Copied + profile.Maps.Copied
@@ -153,19 +153,19 @@ func (r *Result) explains(f *Finding, h *hotSite) bool {
 	within := f.Line <= h.line && h.line <= f.EndLine
 	switch f.Rule {
 	case loops.Reserve.Name:
-		if !within || h.kind == growth.Stack {
+		if !within || h.kind == model.Stack {
 			return false
 		}
 		// A loop may grow other things too.
 		grown := containerOf(r.statementAt(h.site))
 		return grown != nil && types.ExprString(grown) == f.container
 	case loops.CopyLoop.Name, loops.LoopBuffer.Name:
-		return within && (h.kind == growth.Slice || h.kind == allocation)
+		return within && (h.kind == model.Slice || h.kind == allocation)
 	case sizes.LargeLocal.Name:
-		if h.kind != growth.Stack {
+		if h.kind != model.Stack {
 			return false
 		}
-		return slices.ContainsFunc(h.sample.Goroutines.LargestFrames(1), func(frame growth.Frame) bool {
+		return slices.ContainsFunc(h.sample.Goroutines.LargestFrames(1), func(frame model.Frame) bool {
 			sameFile := path.Base(frame.File) == filepath.Base(f.File)
 			return sameFile && r.declarationAt(h.file, int(frame.Line)) == r.declarationAt(h.file, f.Line)
 		})
@@ -177,12 +177,12 @@ func (r *Result) explains(f *Finding, h *hotSite) bool {
 
 // warnOfMismatch warns if half or more of a profile is of other code. The standard library
 // doesn't count, unless that is what is being checked, since every program has it.
-func (r *Result) warnOfMismatch(index sourceIndex, profile *growth.Report, lines map[growth.Place]int64) {
+func (r *Result) warnOfMismatch(index sourceIndex, profile *model.Report, lines map[model.Place]int64) {
 	standard := slices.ContainsFunc(r.roots, func(pkg *packages.Package) bool {
 		return symbol.IsStandard(pkg.PkgPath + ".")
 	})
 	var all, matched float64
-	count := func(place growth.Place, nanos int64) {
+	count := func(place model.Place, nanos int64) {
 		if place.Line == 0 || symbol.IsStandard(place.Function) && !standard {
 			return
 		}
@@ -201,7 +201,7 @@ func (r *Result) warnOfMismatch(index sourceIndex, profile *growth.Report, lines
 			count(*f.Caller, f.Nanos+1)
 		}
 	}
-	for _, line := range cmp.Or(profile.Allocated, new(growth.Allocated)).Lines {
+	for _, line := range cmp.Or(profile.Allocated, new(model.Allocated)).Lines {
 		// There may be no time to go by, so a kibibyte counts as a nanosecond too.
 		count(line.Place, line.Nanos+line.Bytes>>10)
 	}

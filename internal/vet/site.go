@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/presize-dev/presize/internal/growth"
+	"github.com/presize-dev/presize/internal/profile/model"
 )
 
 // A site is a line of the checked code, or of what it imports, that a profile names.
@@ -43,7 +43,7 @@ func (r *Result) index() sourceIndex {
 }
 
 // locate returns a place's site, if the function that it names is on that line.
-func (r *Result) locate(index sourceIndex, place growth.Place) (site, bool) {
+func (r *Result) locate(index sourceIndex, place model.Place) (site, bool) {
 	// In a name such as gopkg.in/yaml.v3.(*parser).node, any dot after the last slash may
 	// be the one that ends the import path.
 	name, _, _ := strings.Cut(place.Function, "[")

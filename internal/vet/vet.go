@@ -15,7 +15,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/presize-dev/presize/analysis/suite"
-	"github.com/presize-dev/presize/internal/detail"
+	"github.com/presize-dev/presize/internal/vet/ruleset"
 )
 
 // Version is the version of the JSON form of a Result. Users keep these files: fields may be
@@ -97,7 +97,7 @@ func (r *Result) collect(action *checker.Action) {
 		const format = "presize: %s did not check all of %s: %v"
 		r.Errors = append(r.Errors, fmt.Sprintf(format, action.Analyzer.Name, action.Package.PkgPath, action.Err))
 	}
-	details, hasDetails := action.Result.(*detail.Result)
+	details, hasDetails := action.Result.(*ruleset.Details)
 	if hasDetails {
 		r.Warnings = append(r.Warnings, details.Warnings...)
 	}

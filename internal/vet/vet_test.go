@@ -3,53 +3,27 @@ package vet
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/presize-dev/presize/analysis/loops"
 	"github.com/presize-dev/presize/analysis/suite"
-	"github.com/presize-dev/presize/internal/e2e"
+	"github.com/presize-dev/presize/e2e"
 )
 
-var update = flag.Bool("update", false, "write docs/vet from the rules' explanations")
-
-var example = regexp.MustCompile(`(?m)(^\t.*\n(\n\t.*\n)*)+`)
-
-// page turns a rule's explanation into Markdown.
-func page(rule *analysis.Analyzer) string {
-	title, rest, _ := strings.Cut(rule.Doc+"\n", "\n")
-	rest = example.ReplaceAllStringFunc(rest, func(code string) string {
-		return "```" + strings.ReplaceAll("\n"+code, "\n\t", "\n") + "```\n"
-	})
-	return "# " + rule.Name + "\n\n" + strings.ToUpper(title[:1]) + title[1:] + ".\n" + rest
-}
-
-func TestEachRuleHasItsPage(t *testing.T) {
-	index, err := os.ReadFile("../../docs/vet.md")
+func TestTheManualListsEachRule(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/vet.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, rule := range Rules() {
-		want := page(rule)
-		path := filepath.Join("../../docs/vet", rule.Name+".md")
-		if *update {
-			if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if got, _ := os.ReadFile(path); string(got) != want {
-			t.Errorf("%s is out of date: run with -update", path)
-		}
-		if !bytes.Contains(index, []byte("(vet/"+rule.Name+".md)")) {
-			t.Errorf("docs/vet.md has no link to %s", rule.Name)
+		if !bytes.Contains(manual, []byte("| `"+rule.Name+"` |")) {
+			t.Errorf("docs/vet.md has no row for %s", rule.Name)
 		}
 	}
 }

@@ -15,8 +15,7 @@ import (
 	"golang.org/x/tools/go/analysis/passes/inspect"
 	"golang.org/x/tools/go/ast/inspector"
 
-	"github.com/presize-dev/presize/internal/detail"
-	"github.com/presize-dev/presize/internal/ignore"
+	"github.com/presize-dev/presize/internal/vet/ruleset"
 )
 
 // The categories of a finding.
@@ -31,7 +30,7 @@ type Pass struct {
 	Root inspector.Cursor
 
 	category string
-	result   detail.Result
+	result   ruleset.Details
 	failure  error
 }
 
@@ -41,7 +40,7 @@ func New(name, category, doc string, run func(*Pass), requires ...*analysis.Anal
 		Name:       name,
 		Doc:        doc,
 		Requires:   append(requires, inspect.Analyzer),
-		ResultType: reflect.TypeFor[*detail.Result](),
+		ResultType: reflect.TypeFor[*ruleset.Details](),
 		Run: func(pass *analysis.Pass) (any, error) {
 			root := pass.ResultOf[inspect.Analyzer].(*inspector.Inspector).Root()
 			p := &Pass{Pass: pass, Root: root, category: category}
@@ -90,7 +89,7 @@ func (p *Pass) ReportGrowth(at analysis.Range, container ast.Expr, fix []analysi
 		return
 	}
 	d := analysis.Diagnostic{Pos: at.Pos(), End: at.End(), Category: p.category, Message: message}
-	switch ignored, hasReason := ignore.On(p.Fset, file, p.Fset.Position(at.Pos()).Line, p.Analyzer.Name); {
+	switch ignored, hasReason := ruleset.Ignored(p.Fset, file, p.Fset.Position(at.Pos()).Line, p.Analyzer.Name); {
 	case ignored && hasReason:
 		return
 	case ignored:

@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/presize-dev/presize/internal/growth"
 	"github.com/presize-dev/presize/internal/process"
+	"github.com/presize-dev/presize/internal/profile/model"
 )
 
 // A Profiler is a file to add to a main package, so that any program gives its profiles in
@@ -89,12 +89,12 @@ func PprofURL(binary string, pid int) (string, error) {
 }
 
 // Predict returns what the command presize says that it should save, given some inputs of a report.
-func Predict(ctx context.Context, presize string, inputs ...string) (growth.Savings, error) {
+func Predict(ctx context.Context, presize string, inputs ...string) (model.Savings, error) {
 	text, _, err := process.Output(ctx, "", nil, append([]string{presize, "report", "-format=json"}, inputs...)...)
 	if err != nil {
-		return growth.Savings{}, err
+		return model.Savings{}, err
 	}
-	var report growth.Report
+	var report model.Report
 	err = json.Unmarshal([]byte(text), &report)
 	return report.Savings, err
 }

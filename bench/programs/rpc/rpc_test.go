@@ -17,7 +17,7 @@ func TestEveryCallIsAnsweredAndLogged(t *testing.T) {
 	var logged bytes.Buffer
 	server := newServer(slog.New(slog.NewJSONHandler(&logged, nil)))
 	go func() { _ = server.Serve(listener) }() // the load reports a server that is not there
-	_, err = load.Calls(listener.Addr().(*net.TCPAddr).Port, 100)
+	err = load.Calls(listener.Addr().(*net.TCPAddr).Port, 100)
 	server.GracefulStop()
 	if lines := bytes.Count(logged.Bytes(), []byte("\n")); err != nil || lines != 100 {
 		t.Errorf("100 calls gave %d lines of log, and the error %v", lines, err)

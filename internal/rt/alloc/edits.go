@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/presize-dev/presize/internal/patch"
+	"github.com/presize-dev/presize/internal/rt/patch"
 )
 
 //go:embed *.go marks/*.go

@@ -3,10 +3,10 @@ package containers
 import (
 	"unsafe"
 
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // An arrayGrowth is that of a slice or a buffer. Its sizes are in elements.

@@ -4,10 +4,10 @@ import (
 	"math/bits"
 	_ "unsafe" // for go:linkname
 
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
 	"github.com/presize-dev/presize/internal/rt/metrics"
 	"github.com/presize-dev/presize/internal/rt/observe"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // Package tables calls this hook, from inside Go's maps.

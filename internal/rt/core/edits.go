@@ -4,8 +4,8 @@ import (
 	"embed"
 	"fmt"
 
-	"github.com/presize-dev/presize/internal/patch"
 	"github.com/presize-dev/presize/internal/rt/core/settings"
+	"github.com/presize-dev/presize/internal/rt/patch"
 )
 
 //go:embed *.go settings/doc.go settings/extras.go settings/settings.go settings/table.go

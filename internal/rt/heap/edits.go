@@ -3,7 +3,7 @@ package heap
 import (
 	"embed"
 
-	"github.com/presize-dev/presize/internal/patch"
+	"github.com/presize-dev/presize/internal/rt/patch"
 )
 
 //go:embed *.go

@@ -4,8 +4,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // With record=DIR the arena is a mapped file, so nothing needs flushing, and no way of

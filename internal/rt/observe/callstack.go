@@ -1,8 +1,8 @@
 package observe
 
 import (
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // A callStack is that of a goroutine which is stopped, or is on the system stack.

@@ -3,8 +3,8 @@ package observe
 import (
 	"unsafe"
 
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // These run on the stack of the goroutine whose container grows, and only while

@@ -3,8 +3,8 @@ package observe
 import (
 	"embed"
 
-	"github.com/presize-dev/presize/internal/patch"
-	"github.com/presize-dev/presize/internal/recording"
+	"github.com/presize-dev/presize/internal/rt/patch"
+	"github.com/presize-dev/presize/internal/rt/recording"
 )
 
 //go:embed *.go buffers/*.go route/*.go tables/*.go

@@ -3,7 +3,7 @@ package observe
 import (
 	"unsafe"
 
-	"github.com/presize-dev/presize/internal/recording/layout"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // These are all that the other features know of this one.

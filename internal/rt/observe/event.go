@@ -3,8 +3,8 @@ package observe
 import (
 	"math/bits"
 
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // An event is a growth, on its way to being counted in a block.

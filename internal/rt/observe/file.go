@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"sync/atomic"
 
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // mapFile makes a new file in dir the arena, or says why it can't.

@@ -10,9 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/presize-dev/presize/internal/recording"
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // counted leaves out the overflow events that have counted nothing.

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/presize-dev/presize/internal/recording"
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 func TestMain(m *testing.M) {

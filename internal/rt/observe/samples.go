@@ -3,7 +3,7 @@ package observe
 import (
 	"sync/atomic"
 
-	"github.com/presize-dev/presize/internal/recording/layout"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // Go's heap profiler picks the samples, and finds out when they die. These hooks only copy

@@ -5,7 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/presize-dev/presize/internal/recording/layout"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // sample does what mProf_Malloc would, and returns what the profiler would look the record up by.

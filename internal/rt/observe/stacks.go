@@ -1,8 +1,8 @@
 package observe
 
 import (
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // State is a field of every g, and is used only while Observing. It belongs to whoever

@@ -1,8 +1,8 @@
 package observe
 
 import (
-	"github.com/presize-dev/presize/internal/recording/layout"
 	"github.com/presize-dev/presize/internal/rt/core"
+	"github.com/presize-dev/presize/internal/rt/recording/layout"
 )
 
 // A P counts about this many times in a block itself, before it makes a tally for it. Rarer

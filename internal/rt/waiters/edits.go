@@ -4,7 +4,7 @@ import (
 	"embed"
 	"slices"
 
-	"github.com/presize-dev/presize/internal/patch"
+	"github.com/presize-dev/presize/internal/rt/patch"
 )
 
 //go:embed *.go

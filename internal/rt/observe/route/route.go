@@ -8,7 +8,7 @@ import (
 	"time"
 	_ "unsafe" // for go:linkname
 
-	"github.com/presize-dev/presize/internal/recording"
+	"github.com/presize-dev/presize/internal/rt/recording"
 )
 
 // rules is set by the linker.
