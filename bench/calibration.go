@@ -46,7 +46,6 @@ func printCalibration(b *builder) error {
 	return nil
 }
 
-// printSweep also draws the charts of docs/benchmarks.md.
 func printSweep(b *builder) error {
 	bin, err := b.build("workload")
 	if err != nil {
@@ -64,15 +63,5 @@ func printSweep(b *builder) error {
 		return err
 	}
 	fmt.Println()
-	if err := report.Text(os.Stdout, result, 100); err != nil {
-		return err
-	}
-	for i, c := range report.SweepCharts(result) {
-		c.XTitle = "clients"
-		path := "../docs/sweep-" + []string{"cpu", "memory", "throughput"}[i] + ".svg"
-		if err := os.WriteFile(path, []byte(c.Standalone()), 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
+	return report.Text(os.Stdout, result, 100)
 }

@@ -1,5 +1,5 @@
-// Bench measures presize against a plain go build, and prints the tables of
-// docs/benchmarks.md. From the root of the repository:
+// Bench measures presize against a plain go build, with the loops and the idle servers
+// that README.md lists. From the root of the repository:
 //
 //	go -C bench run . [-rounds N] [-runs N] [-cpus 1,2] [-predict] [NAME...]
 //

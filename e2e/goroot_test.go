@@ -13,7 +13,7 @@ import (
 const runtimeTests = "Stack|Goroutine|Goexit|Defer|Panic|Recover|Traceback|Caller|Chan|Select|MemStats|ReadMetrics|" +
 	"Map|Append|Slice|Deadlock|Coro|Preempt|GOMAXPROCS|LockOSThread|CgoCallback|Crash|GcPacer|MemoryLimit|PeriodicGC"
 
-// These pin a capacity or a count of allocations. docs/containers.md lists them too.
+// These pin a capacity or a count of allocations. internal/rt/README.md lists them too.
 const pinCapacities = "^Test(AppendGrowthHeap|AppendGrowthStack|AppendSliceGrowth|Grow)$"
 
 // linkLogger is chained behind presize. It notes each program that is linked

@@ -67,6 +67,14 @@ var poolcheckBehaviours = map[string]func(poolUser){
 			p.isReported(use, "")
 		}
 	},
+	"the kinds that vet leaves to it are reported": func(p poolUser) {
+		const uses = "behindInterface closedTwice decodedLate deferredLate collected keptByCallee"
+		for use := range strings.FieldsSeq(uses) {
+			if out, failed := p.run(use, ""); !failed || !strings.Contains(out, useAfterPut) {
+				p.Errorf("%s printed:\n%s", use, out)
+			}
+		}
+	},
 	"correct code passes": func(p poolUser) {
 		for use := range strings.FieldsSeq("reuse staleFields readToItsEnd waited noBytes reader shards") {
 			p.passes(use, "")

@@ -77,7 +77,7 @@ func TestAQuietProgramIsPackedWithoutBeingAsked(t *testing.T) {
 	}
 	t.Parallel()
 	r := runSized(fullest.buildPair(t, scenarios, nil), scenario.Quiet)
-	if r.OfFew != 0 || r.OfMany < 10005 || r.Collections != 0 {
-		t.Errorf("got %+v, want none of a few packed, all of many, and no collection", r)
+	if r.PlannedForFew || !r.PlannedForMany || r.Packed < 10005 || r.Collections != 0 {
+		t.Errorf("got %+v, want no survey for a few, all of many packed, and no collection", r)
 	}
 }

@@ -67,7 +67,8 @@ func (w *walker) checkClose(p put) {
 		case *ast.IncDecStmt, *ast.SwitchStmt, *ast.SelectStmt:
 			return true
 		case *ast.IfStmt:
-			return node.Pos() < p.at && code.Contains(node.Cond, func(call *ast.CallExpr) bool { return !measures(call) })
+			mayAskIfClosed := func(call *ast.CallExpr) bool { return !measures(call) }
+			return node.Pos() < p.at && code.Contains(node.Cond, mayAskIfClosed)
 		case *ast.CallExpr:
 			// If the field's own Close Puts it, then that is where a second Close should be caught.
 			return node.Pos() == p.at && code.CalleeName(w.info, node) == "Close"

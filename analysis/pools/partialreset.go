@@ -65,7 +65,8 @@ func (s *survey) pooledStructs() (found []*types.TypeName) {
 	for c := range s.root.Preorder((*ast.CallExpr)(nil)) {
 		for _, operand := range s.putOperands(c.Node().(*ast.CallExpr)) {
 			named, ok := types.Unalias(code.Pointee(s.info.TypeOf(operand))).(*types.Named)
-			if ok && code.Is[*types.Struct](named) && named.Obj().Pkg() == s.pass.Pkg && !slices.Contains(found, named.Obj()) {
+			isOwnStruct := ok && code.Is[*types.Struct](named) && named.Obj().Pkg() == s.pass.Pkg
+			if isOwnStruct && !slices.Contains(found, named.Obj()) {
 				found = append(found, named.Obj())
 			}
 		}
@@ -78,7 +79,8 @@ func (s *survey) resetOf(fields []*types.Var, writes fieldWrites) (reset ast.Nod
 	cleared := map[ast.Node]int{}
 	for _, field := range fields {
 		for _, function := range slices.Compact(writes.clearers[field]) {
-			if cleared[function]++; cleared[function] > most {
+			cleared[function]++
+			if cleared[function] > most {
 				reset, most = function, cleared[function]
 			}
 		}
@@ -108,9 +110,8 @@ func (s *survey) isSetAfterGet(field *types.Var) bool {
 // isReadUnset reports whether another package may read a field, or a function of this one does before it is
 // sure to have set it. A field that is reset may say whether this one is valid, as in "if c.hasUser".
 func (s *survey) isReadUnset(field *types.Var, writes fieldWrites) bool {
-	testsResetField := func(test *ast.IfStmt) bool {
-		return code.Contains(test.Cond, func(e ast.Expr) bool { return len(writes.clearers[code.Field(s.info, e)]) > 0 })
-	}
+	isResetField := func(e ast.Expr) bool { return len(writes.clearers[code.Field(s.info, e)]) > 0 }
+	testsResetField := func(test *ast.IfStmt) bool { return code.Contains(test.Cond, isResetField) }
 	isSet := map[inspector.Cursor]bool{}
 	for c := range s.root.Preorder((*ast.SelectorExpr)(nil)) {
 		function, body := code.Function(c)

@@ -133,7 +133,8 @@ func (t *tracer) noteFirstResult(r ref) {
 	}
 	// A parser may well leave its reader in what it returns, and never touch it again.
 	result := t.fn.Signature().Results().At(0).Type()
-	if types.IsInterface(t.parameter.Type()) && !isStream(result) && (r.kind != holder || !hasPrefix(t.fn, "new", "wrap")) {
+	isWrapper := isStream(result) || r.kind == holder && hasPrefix(t.fn, "new", "wrap")
+	if types.IsInterface(t.parameter.Type()) && !isWrapper {
 		return
 	}
 	t.sum.Views |= t.bit

@@ -1,4 +1,4 @@
-// Programs measures presize on whole programs, and prints the tables of docs/programs.md.
+// Programs measures presize on whole programs, and prints the tables of docs/results.md.
 // From the root of the repository:
 //
 //	go -C bench run ./programs [flags] [NAME...]

@@ -49,8 +49,17 @@ func (res *result) explanation(test string) *knownDifference {
 				return nil
 			}
 		}
+		if known.isByChance() && res.failsOnlyWithPresize(a, test) {
+			return nil
+		}
 	}
 	return known
+}
+
+// failsOnlyWithPresize reports whether stock Go always passed a test, and an arm never did.
+// Chance doesn't explain that.
+func (res *result) failsOnlyWithPresize(a arm, test string) bool {
+	return !slices.Contains(res.outcomes(stock, test), failed) && !slices.Contains(res.outcomes(a, test), passed)
 }
 
 func (res *result) outcomes(a arm, test string) (all []outcome) {

@@ -13,6 +13,9 @@ func (k *knownDifference) allows(a arm, o outcome) bool {
 	return o == passed || o == failed && a >= k.from
 }
 
+// isByChance reports whether the test may fail in stock Go too.
+func (k *knownDifference) isByChance() bool { return k.from == stock }
+
 // knownDifference returns nil for a test that has none.
 func (p testPackage) knownDifference(test string) *knownDifference {
 	for _, k := range p.suite.known {

@@ -70,8 +70,8 @@ func (r runner) test(ctx context.Context, chosen []suite) ([]*result, error) {
 	if err := r.forEach(ctx, "running", results, r.runEachArm); err != nil {
 		return nil, err
 	}
-	// Reruns excuse nothing, but show the reader whether a difference comes and goes. The whole
-	// package runs again, since what presize does in a test depends on what it learnt in those before.
+	// Reruns show whether a difference comes and goes, which excuses only a test that is known to depend on
+	// chance. The whole package runs again, since what presize does in a test depends on what it learnt before.
 	for range r.reruns {
 		unexplained := slices.DeleteFunc(slices.Clone(results), func(res *result) bool { return !res.hasUnexplained() })
 		if err := r.forEach(ctx, "rerunning", unexplained, r.runEachArm); err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/presize-dev/presize/e2e"
 )
+
+var withTools = flag.Bool("tools", false, "install garble, orchestrion and delve, and run the scripts that use them")
 
 func TestMain(m *testing.M) { e2e.Main(m) }
 
@@ -52,8 +55,11 @@ func TestScripts(t *testing.T) {
 			return os.CopyFS(env.WorkDir, os.DirFS("testdata/module"))
 		},
 		Condition: func(name string) (bool, error) {
-			if name == "root" {
+			switch name {
+			case "root":
 				return os.Geteuid() == 0, nil
+			case "tools":
+				return *withTools, nil
 			}
 			return e2e.Has(strings.TrimPrefix(name, "has:")), nil
 		},

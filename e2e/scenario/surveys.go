@@ -150,19 +150,32 @@ var NotPacked = gauge.Define("notpacked", func() (r struct{ Fresh, Surveyed, Wok
 	return r
 })
 
-// Quiet runs on the real clock. First a few goroutines sleep for longer than packing takes, and then
-// many do, until they are packed. Only a failure reaches its time limit.
-var Quiet = gauge.Define("quiet", func() (r struct{ OfFew, OfMany, Collections int }) {
+// isSurveyPlanned is nil in stock Go.
+//
+//go:linkname isSurveyPlanned runtime.presizeSurveyIsPlanned
+var isSurveyPlanned func() bool
+
+// A QuietResult says whether a survey was planned for a few sleepers and for many, and how many of those were packed.
+type QuietResult struct {
+	PlannedForFew, PlannedForMany bool
+	Packed, Collections           int
+}
+
+// Quiet runs on the real clock. First a few goroutines sleep, and then many do, until they are packed.
+// Only a failure reaches its time limit.
+var Quiet = gauge.Define("quiet", func() (r QuietResult) {
 	gauge.UseRealClock()
 	debug.SetGCPercent(-1)
 	newSleepers(5)
-	time.Sleep(3 * time.Second)
-	r.OfFew = packedNow()
+	// sysmon plans a survey whenever it wakes or goes to sleep, so it does that while the program is idle.
+	time.Sleep(50 * time.Millisecond)
+	r.PlannedForFew = isSurveyPlanned()
 	newSleepers(10000)
 	for start := time.Now(); packedNow() < 10005 && time.Since(start) < 100*time.Second; {
-		time.Sleep(100 * time.Millisecond)
+		time.Sleep(50 * time.Millisecond)
+		r.PlannedForMany = r.PlannedForMany || isSurveyPlanned()
 	}
-	r.OfMany, r.Collections = packedNow(), gauge.Collections()
+	r.Packed, r.Collections = packedNow(), gauge.Collections()
 	return r
 })
 

@@ -3,6 +3,8 @@ package main
 import (
 	"runtime"
 	"time"
+
+	"github.com/presize-dev/presize/e2e/gauge"
 )
 
 // The heap profiler misses an object of this size once in 1e14 times.
@@ -21,6 +23,7 @@ func retain() { kept = append(kept, make([]byte, sureToBeSampled)) }
 
 // heapUse allocates 30 objects that die, and 5 of which 4 live. It has 100 sleepers.
 func heapUse() {
+	gauge.StopClock()
 	for range 100 {
 		go func() { select {} }()
 	}
@@ -34,6 +37,6 @@ func heapUse() {
 	}
 	runtime.KeepAlive(discarded)
 	discarded = nil
-	time.Sleep(1500 * time.Millisecond) // so that the next collection finds sleepers, if no survey has
+	gauge.Advance(2 * time.Second) // so that the next collection finds sleepers
 	runtime.GC()
 }

@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"io"
 	"os"
 	"reflect"
@@ -17,6 +18,9 @@ import (
 var uses = map[string]func(){
 	"read": read, "write": write, "twice": twice, "slice": slice, "view": view, "writer": writer,
 	"onlyField": onlyField, "emptyField": emptyField, "table": table, "later": later, "wrapped": wrapped,
+
+	"behindInterface": behindInterface, "closedTwice": closedTwice, "decodedLate": decodedLate,
+	"deferredLate": deferredLate, "collected": collected, "keptByCallee": keptByCallee,
 
 	"reuse": reuse, "staleFields": staleFields, "readToItsEnd": readToItsEnd, "waited": waited,
 	"noBytes": noBytes, "race": race, "reader": reader, "shards": shards,
@@ -272,4 +276,53 @@ func future() {
 	})
 	pool.Put(v)
 	pool.Put(v)
+}
+
+// The rest are the kinds that vet leaves to poolcheck.
+
+var lender interface{ Put(any) } = &pool
+
+func behindInterface() {
+	m := new(message)
+	lender.Put(m)
+	sink = m.id
+}
+
+func closedTwice() {
+	all := []*message{new(message)}
+	for range 2 {
+		for _, m := range all {
+			pool.Put(m)
+		}
+	}
+}
+
+func decodedLate() {
+	b := bytes.NewBufferString("12")
+	decoder := json.NewDecoder(b)
+	pool.Put(b)
+	decoder.Decode(&sink)
+}
+
+func deferredLate() {
+	m := new(message)
+	defer func() { sink = m.id }()
+	defer pool.Put(m)
+}
+
+func collected() {
+	var all [][]byte
+	for range 3 {
+		b := bytes.NewBufferString(strings.Repeat("x", 100))
+		all = append(all, b.Bytes())
+		pool.Put(b)
+	}
+	sink = int(all[0][50])
+}
+
+func keptByCallee() {
+	b, m := bytes.NewBufferString(strings.Repeat("x", 100)), new(message)
+	func(body []byte) { m.body = body }(b.Bytes())
+	pool.Put(b)
+	sink = int(m.body[50])
 }

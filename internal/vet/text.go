@@ -37,7 +37,9 @@ func messageOf(f *Finding) string {
 	switch {
 	case c.Growths > 0:
 		figures = []string{
-			render.Percent(c.Share) + " of the CPU time", render.Counted(c.Growths, "growth"), bytesize.Format(c.Copied) + " copied",
+			render.Percent(c.Share) + " of the CPU time",
+			render.Counted(c.Growths, "growth"),
+			bytesize.Format(c.Copied) + " copied",
 		}
 	case c.Nanos > 0:
 		figures = []string{render.Percent(c.Share) + " of the CPU time", render.Duration(c.Nanos)}

@@ -27,6 +27,10 @@ type Hook struct {
 	Stdout   io.Writer
 }
 
+// guardFlag is given to the assembler in GOFLAGS, beside the hook. A tool that gives go a -toolexec of its own
+// displaces the hook, and leaves nothing of presize to complain. The assembler then refuses this flag by name.
+const guardFlag = "-needs-presize-hook"
+
 // A call is the command line that go would have run.
 type call struct {
 	chain []string // the user's own -toolexec, if any
@@ -37,6 +41,7 @@ type call struct {
 // Run runs a command line from go: a tool and its arguments, behind any other
 // -toolexec program.
 func (h Hook) Run(argv []string) error {
+	argv = slices.DeleteFunc(argv, func(arg string) bool { return arg == guardFlag })
 	c := parseCall(argv)
 	name := toolName(c.tool)
 	switch {

@@ -29,9 +29,10 @@ func Bench(w io.Writer, r *compare.Result) error {
 	}
 	write := func(name string, c compare.Comparison) {
 		for _, arm := range c.Arms {
+			armName := word.Replace(render.Plain(arm.Name))
 			for q := range compare.Quantities {
 				for _, value := range arm.Samples(q) {
-					fmt.Fprintf(&text, "%s/arm=%s 1 %g %s\n", name, word.Replace(render.Plain(arm.Name)), value, units[q])
+					fmt.Fprintf(&text, "%s/arm=%s 1 %g %s\n", name, armName, value, units[q])
 				}
 			}
 		}

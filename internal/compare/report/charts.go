@@ -9,8 +9,8 @@ import (
 	"github.com/presize-dev/presize/internal/render/chart"
 )
 
-// SweepCharts returns a chart of each quantity against the load parameter.
-func SweepCharts(r *compare.Result) (charts []*chart.Chart) {
+// sweepCharts returns a chart of each quantity against the load parameter.
+func sweepCharts(r *compare.Result) (charts []*chart.Chart) {
 	// The last point of a partial sweep may have too few rounds for ratios.
 	points := slices.DeleteFunc(slices.Clone(r.Sweep), func(c compare.Comparison) bool { return !c.Rated() })
 	if len(points) == 0 {

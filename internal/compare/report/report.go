@@ -30,7 +30,7 @@ func Text(w io.Writer, r *compare.Result, width int) error {
 	for _, t := range sampleTables(r) {
 		writeSampleTable(p, t)
 	}
-	for _, c := range SweepCharts(r) {
+	for _, c := range sweepCharts(r) {
 		p.Chart(c)
 	}
 	p.Gap()
@@ -129,7 +129,7 @@ func HTML(w io.Writer, r *compare.Result) error {
 		Notice:       partialNotice(r),
 		Method:       method(r),
 		Remarks:      remarks(r),
-		Charts:       SweepCharts(r),
+		Charts:       sweepCharts(r),
 		Tables:       allRatioTables(r),
 		SampleTables: sampleTables(r),
 	}

@@ -78,19 +78,20 @@ func TestAUsersTextCannotReachTheTerminal(t *testing.T) {
 			if err := draw(&text); err != nil {
 				t.Fatal(err)
 			}
-			if got := text.String(); strings.Contains(got, "\x1b") || !strings.Contains(got, render.Plain(r.Presize().Name)) {
+			got := text.String()
+			if strings.Contains(got, "\x1b") || !strings.Contains(got, render.Plain(r.Presize().Name)) {
 				t.Errorf("got %q, want the arm's whole name, escaped", got)
 			}
 		}
 	}
 }
 
-func TestAPartialSweepChartsItsWholePoints(t *testing.T) {
+func TestAPartialsweepChartsItsWholePoints(t *testing.T) {
 	r := storedComparison(t, "")
 	cut := storedComparison(t, "partial")
 	cut.Name = "64"
 	r.Partial, r.Sweep = cut.Partial, append(r.Sweep, cut.Comparison)
-	if charts := SweepCharts(r); len(charts) != 3 || !slices.Equal(charts[0].Labels, []string{"1", "8"}) {
+	if charts := sweepCharts(r); len(charts) != 3 || !slices.Equal(charts[0].Labels, []string{"1", "8"}) {
 		t.Errorf("got the charts %+v, want three of the points 1 and 8", charts)
 	}
 	if tables := sampleTables(r); len(tables) == 0 || !strings.HasPrefix(tables[0].Title, "CPU time at 64") {

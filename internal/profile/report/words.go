@@ -46,7 +46,8 @@ func cost(kind string, c model.Cost) string {
 	if kind == model.Stack {
 		noun = "growth"
 	}
-	text := fmt.Sprintf("%s in %s, %s copied", render.Counted(c.Growths, noun), render.Duration(c.Nanos), bytesize.Format(c.Copied))
+	text := fmt.Sprintf("%s in %s, %s copied",
+		render.Counted(c.Growths, noun), render.Duration(c.Nanos), bytesize.Format(c.Copied))
 	if c.FirstAllocations > 0 {
 		text += "; " + render.Counted(c.FirstAllocations, "first allocation")
 	}
@@ -110,7 +111,8 @@ func stackFacts(g *model.Goroutines) (lines []string) {
 			needs = "needs a stack of at least " + bytesize.Format(g.Needed) + " (a lower bound)"
 		}
 		if g.Count > 0 {
-			needs += fmt.Sprintf("; %s, %s per goroutine", render.Counted(g.Count, "goroutine"), bytesize.Format(g.MemoryEach))
+			needs += fmt.Sprintf("; %s, %s per goroutine",
+				render.Counted(g.Count, "goroutine"), bytesize.Format(g.MemoryEach))
 		}
 		lines = append(lines, needs)
 	}

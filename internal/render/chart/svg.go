@@ -85,8 +85,3 @@ func (c *Chart) drawLines(v *canvas, width float64) (height float64) {
 	}
 	return bottom + 44
 }
-
-// Standalone is SVG with a background, for a file that pages of any colour may show.
-func (c *Chart) Standalone() string {
-	return strings.Replace(c.SVG(), "<svg ", `<svg style="background: #fff; color: #1c2128" `, 1) + "\n"
-}

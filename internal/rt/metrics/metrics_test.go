@@ -28,7 +28,7 @@ func TestASumIsOverAllPs(t *testing.T) {
 }
 
 func TestTheManualHasEachMetric(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/metrics.md")
+	manual, err := os.ReadFile("../../../docs/production.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -48,5 +48,5 @@
 //
 // Every move is Go's own copystack, under the goroutine's scan bit, at a moment when Go could
 // have shrunk the stack. Only its last step differs, which layout.go has.
-// docs/safety-options.md says why that is enough.
+// internal/rt/README.md says why that is enough.
 package packing

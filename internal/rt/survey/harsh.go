@@ -10,6 +10,11 @@ import (
 //go:linkname MakeNow
 var MakeNow = makeSurvey
 
+// IsPlanned reports whether sysmon has set a time for the next survey.
+//
+//go:linkname IsPlanned
+var IsPlanned = func() bool { return due != 0 || isAskedFor.Load() }
+
 // VisitsMade counts the goroutines that have been looked at.
 //
 //go:linkname VisitsMade

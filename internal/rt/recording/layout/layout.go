@@ -1,5 +1,5 @@
 // Package layout is the format of a recording, for the runtime that writes one
-// and the code that reads it. docs/recording.md describes it too.
+// and the code that reads it. ../README.md gives an outline.
 //
 // A recording is 64-bit words in the writer's byte order: a header, then blocks.
 // Blocks are only ever appended, refer to earlier ones by offset, and change
