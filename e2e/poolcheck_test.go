@@ -99,6 +99,12 @@ var poolcheckBehaviours = map[string]func(poolUser){
 			p.Errorf("it printed:\n%s", out)
 		}
 	},
+	"the same build finds appends that race only under shake": func(p poolUser) {
+		p.passes("sharedTail", "poolcheck=0")
+		if out, _ := p.run("sharedTail", "poolcheck=0,shake=1,seed=1"); !strings.Contains(out, raceReport) {
+			p.Errorf("it printed:\n%s", out)
+		}
+	},
 	"it can be turned off": func(p poolUser) {
 		p.passes("read", "poolcheck=0")
 		if out, failed := p.run("read", "off"); failed || !strings.Contains(out, "no pool is checked") {

@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"flag"
 	"os"
 	"path/filepath"
@@ -60,8 +63,9 @@ func TestPresizeOnWindows(t *testing.T) {
 	useWine(t)
 	dir := t.TempDir()
 	goroot, presize := filepath.Join(dir, "go"), filepath.Join(dir, "presize.exe")
-	buildWindowsToolchain(t, goroot)
-	Output(t, forWindows, "go", "build", "-o", presize, "../cmd/presize")
+	overlay := "-overlay=" + withOlderDeleting(t)
+	buildWindowsToolchain(t, goroot, overlay)
+	Output(t, forWindows, "go", "build", overlay, "-o", presize, "../cmd/presize")
 	if err := os.CopyFS(filepath.Join(dir, "m"), os.DirFS("../cmd/presize/testdata/module")); err != nil {
 		t.Fatal(err)
 	}
@@ -81,13 +85,28 @@ func TestPresizeOnWindows(t *testing.T) {
 }
 
 // buildWindowsToolchain makes one from the source of this machine's own.
-func buildWindowsToolchain(t *testing.T, goroot string) {
+func buildWindowsToolchain(t *testing.T, goroot, overlay string) {
 	source := strings.TrimSpace(Output(t, nil, "go", "env", "GOROOT"))
 	tools := filepath.Join(goroot, "pkg/tool/windows_amd64")
 	Output(t, nil, "mkdir", "-p", tools)
 	Output(t, nil, "cp", "-RL", source+"/src", source+"/VERSION", source+"/go.env", goroot)
 	Output(t, nil, "cp", "-RL", source+"/pkg/include", goroot+"/pkg")
 	Output(t, nil, "chmod", "-R", "u+w", goroot)
-	Output(t, forWindows, "go", "build", "-o", goroot+"/bin/", "cmd/go")
+	Output(t, forWindows, "go", "build", overlay, "-o", goroot+"/bin/", "cmd/go")
 	Output(t, forWindows, "go", "build", "-pgo=off", "-o", tools+"/", "cmd/compile", "cmd/link", "cmd/asm")
+}
+
+// withOlderDeleting returns an overlay in which Go deletes files as on an old Windows. Wine 8 lacks the
+// newer way, and says so with an error that Go does not expect.
+func withOlderDeleting(t *testing.T) string {
+	source := strings.TrimSpace(Output(t, nil, "go", "env", "GOROOT")) + "/src/internal/syscall/windows/at_windows.go"
+	dir := t.TempDir()
+	changed, overlay := filepath.Join(dir, "changed.go"), filepath.Join(dir, "overlay.json")
+	code, err := os.ReadFile(source)
+	code = bytes.Replace(code, []byte("var TestDeleteatFallback bool"), []byte("var TestDeleteatFallback = true"), 1)
+	list, _ := json.Marshal(map[string]map[string]string{"Replace": {source: changed}})
+	if err := errors.Join(err, os.WriteFile(changed, code, 0o666), os.WriteFile(overlay, list, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	return overlay
 }

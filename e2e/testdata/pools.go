@@ -26,7 +26,7 @@ var uses = map[string]func(){
 	"noBytes": noBytes, "race": race, "reader": reader, "shards": shards,
 
 	"consumed": consumed, "appender": appender, "sorter": sorter, "nested": nested,
-	"madeByReflect": madeByReflect, "future": future,
+	"madeByReflect": madeByReflect, "future": future, "sharedTail": sharedTail,
 }
 
 func main() { uses[os.Args[1]]() }
@@ -276,6 +276,20 @@ func future() {
 	})
 	pool.Put(v)
 	pool.Put(v)
+}
+
+// sharedTail has no pool. Its appends race only if their slice has capacity to spare, which in stock Go it has not.
+func sharedTail() {
+	for range 50 {
+		var shared []*int
+		shared = append(shared, &sink)
+		shared = append(shared, &sink)
+		var wg sync.WaitGroup
+		for range 2 {
+			wg.Go(func() { runtime.KeepAlive(append(shared, nil)) })
+		}
+		wg.Wait()
+	}
 }
 
 // The rest are the kinds that vet leaves to poolcheck.

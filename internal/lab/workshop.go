@@ -93,7 +93,7 @@ func newWorkshop(ctx context.Context, options Options) (*workshop, error) {
 // are for the user's own module.
 func (w *workshop) goBuild(tool []string, gcflags string, args ...string) (stderr string, err error) {
 	fixed := []string{
-		"build", "-toolexec=", "-asmflags=runtime=", "-mod=readonly", "-buildvcs=false", "-gcflags=" + gcflags,
+		"build", "-toolexec=", "-gcflags=all=", "-mod=readonly", "-buildvcs=false", "-gcflags=" + gcflags,
 	}
 	_, stderr, err = process.Output(w.ctx, w.Dir, w.env, slices.Concat(tool, fixed, args)...)
 	return stderr, err

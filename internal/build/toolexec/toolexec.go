@@ -27,8 +27,8 @@ type Hook struct {
 	Stdout   io.Writer
 }
 
-// guardFlag is given to the assembler in GOFLAGS, beside the hook. A tool that gives go a -toolexec of its own
-// displaces the hook, and leaves nothing of presize to complain. The assembler then refuses this flag by name.
+// guardFlag is given to the compiler in GOFLAGS, beside the hook. A tool that gives go a -toolexec of its own
+// displaces the hook, and leaves nothing of presize to complain. The compiler then refuses this flag by name.
 const guardFlag = "-needs-presize-hook"
 
 // A call is the command line that go would have run.

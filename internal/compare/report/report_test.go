@@ -86,7 +86,7 @@ func TestAUsersTextCannotReachTheTerminal(t *testing.T) {
 	}
 }
 
-func TestAPartialsweepChartsItsWholePoints(t *testing.T) {
+func TestAPartialSweepChartsItsWholePoints(t *testing.T) {
 	r := storedComparison(t, "")
 	cut := storedComparison(t, "partial")
 	cut.Name = "64"

@@ -49,6 +49,17 @@ func TestGrowthInALibraryNamesItsCaller(t *testing.T) {
 	}
 }
 
+func TestABufferThatGrowsInReadFromIsNotToldToHaveACapacity(t *testing.T) {
+	place := at("main.fetch", "/src/app/main.go")
+	for via, want := range map[string]string{"bytes.(*Buffer).ReadFrom": "bytes.MinRead", "": "give it a capacity"} {
+		line := model.Line{Place: place, Makers: []model.Maker{{Route: model.Route{Via: via}}}}
+		r := &model.Report{Allocated: &model.Allocated{Lines: []model.Line{line}}}
+		if got := onSlices(r, &model.Finding{Kind: model.Slice, Place: place}); !strings.Contains(got, want) {
+			t.Errorf("through %q, the advice is %q", via, got)
+		}
+	}
+}
+
 func TestOnlyTheProgramsOwnFramesAreToBeShrunk(t *testing.T) {
 	for function, wantShrink := range map[string]bool{"main.handle": true, "encoding/json.Marshal": false} {
 		goroutines := &model.Goroutines{Path: []model.Frame{{Place: at(function, "a.go")}}}
