@@ -210,16 +210,21 @@ var marking = []patch.Func{
 			// The buffer has the addresses of pointers. This runs before the first is read.
 			Anchor: "p = *(*uintptr)(unsafe.Pointer(p))",
 			Before: ifHeapIsLarge + "&& p == gcw.ptrBuf[0] " +
-				"{ for _, p := range gcw.ptrBuf[:nptrs] { presizeMarksPrefetch(*presizeWordAt(p)) } }",
+				"{ for _, p := range gcw.ptrBuf[:nptrs] { " +
+				"if p = *presizeWordAt(p); p != 0 { presizeMarksPrefetch(p) } } }",
 		}},
 	},
 	{
-		Name: "scanObject", Params: "uintptr, *gcWork",
+		Name: "scanObject", Params: "uintptr, *gcWork", Prologue: "presizeLastHadMarks := false",
 		Edits: []patch.Edit{{
-			// In an array, a later element has a pointer at the same place as this one.
+			// In an array, a later element has a pointer at the same place as this one. An array of
+			// pointers to anything but small objects has nothing to gain, so it pays for no look ahead.
 			Anchor: "scanSize = addr - b + goarch.PtrSize",
-			After: ifHeapIsLarge + "&& tp.typ != nil && scanSize+8*tp.typ.Size_ <= n " +
-				"{ presizeMarksPrefetch(*presizeWordAt(addr + 8*tp.typ.Size_)) }",
+			After: ifHeapIsLarge + "&& presizeLastHadMarks && tp.typ != nil && scanSize+8*tp.typ.Size_ <= n " +
+				"{ if p := *presizeWordAt(addr + 8*tp.typ.Size_); p != 0 { presizeMarksPrefetch(p) } }",
+		}, {
+			Anchor:  "tryDeferToSpanScan(obj, gcw)",
+			Replace: "func() bool { presizeLastHadMarks = tryDeferToSpanScan(obj, gcw); return presizeLastHadMarks }()",
 		}},
 	},
 }

@@ -12,7 +12,7 @@
 //	          drains while it has less. When it is full, the heap is let past its goal and its limit.
 //
 // Go's dedicated workers stay as they are, since they can't be stopped within a cycle. The rest of the
-// share is made up by fractional workers on the other Ps. So it is exact at any GOMAXPROCS, and it can
+// share is made up by fractional workers on the other Ps. So it is not rounded to whole Ps, and it can
 // fall at any moment.
 //
 // A share above a half fills the bucket. Three rules leave room in it:

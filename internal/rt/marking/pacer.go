@@ -18,7 +18,7 @@ func Init() {
 	}
 }
 
-// nextShare returns the planned share, or less near the memory limit, which may change at any time.
+// nextShare returns the planned share, or less near the memory limit, which may change between cycles.
 func nextShare() float64 {
 	if state.planned > evenShare && gcController.memoryLimitHeapGoal()/2 < gcController.heapGoal() {
 		return evenShare
@@ -44,12 +44,22 @@ func Starting(procs int, dedicated int64) {
 func ExtraTime(available, idle int64) int64 {
 	extra := timeTaken(state.share, available, idle)
 	if state.share != 0 && isBucketNearlyFull() {
-		// Workers read this with no lock. They only compare it with their time, and a read that is torn
-		// on 32 bits is close to one of the two values.
-		gcController.fractionalUtilizationGoal = state.stockFraction
-		state.share = 0
+		fallToStockShare()
 	}
 	return extra
+}
+
+func fallToStockShare() {
+	// Workers read this with no lock. They only compare it with their time, and a read that is torn
+	// on 32 bits is close to one of the two values.
+	gcController.fractionalUtilizationGoal = state.stockFraction
+	state.share = 0
+
+	// That time is of the whole cycle. If a P kept what it is ahead, it would not mark at all for twice as long.
+	stockTime := int64(state.stockFraction * float64(nanotime()-gcController.markStartTime))
+	for _, pp := range allp {
+		pp.gcFractionalMarkTime.Store(min(pp.gcFractionalMarkTime.Load(), stockTime))
+	}
 }
 
 func isBucketNearlyFull() bool {

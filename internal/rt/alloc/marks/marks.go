@@ -21,9 +21,11 @@ var IsHeapLarge bool
 // NoteHeap runs as the collector changes its phase.
 func NoteHeap() { IsHeapLarge = alloc.Enabled && gcController.heapMarked >= 32<<20 }
 
-// Prefetch asks for the marks of what a pointer points to.
+// Prefetch asks for the marks of what a pointer points to, if its page has any. Go touches no other
+// page, so to fetch one would double the time that it takes to mark pointers into a large object.
 func Prefetch(pointer uintptr) {
-	if pointer != 0 {
+	arena, page := heapArenaOf(pointer), pointer/pageSize%pagesPerArena
+	if arena != nil && arena.pageUseSpanInlineMarkBits[page/8]&(1<<(page%8)) != 0 {
 		sys.Prefetch(pointer | (pageSize - 1))
 		sys.Prefetch((pointer | (pageSize - 1)) - alloc.LineSize)
 	}
