@@ -81,6 +81,8 @@ func Run(ctx context.Context, setup Setup) (*Result, error) {
 		return nil, err
 	case err != nil:
 		result.Partial = PartialFor(ctx, err)
+	case setup.Rounds > 0 && setup.Rounds < FewestRounds:
+		result.Partial = PartialFor(ctx, errors.New("there were too few rounds for an interval"))
 	case slices.ContainsFunc(result.wholes(), func(c Comparison) bool { return !c.Rated() }):
 		return nil, errors.New("the program used no CPU time that could be measured")
 	case setup.Recommend:

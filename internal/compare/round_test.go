@@ -109,3 +109,15 @@ func TestARunThatIsStoppedKeepsItsOutput(t *testing.T) {
 		t.Errorf("got the output %q, want %q", failure.Output, want)
 	}
 }
+
+func TestTooFewRoundsGiveBareSamples(t *testing.T) {
+	setup := shellRun(t).Setup
+	setup.Args, setup.Rounds, setup.CPUOnly = []string{"-c", "sleep 0.3"}, 2, true
+	result, err := Run(t.Context(), setup)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result.Partial == nil || len(result.Presize().Samples(CPU)) != 2 {
+		t.Errorf("got %+v, want a partial result with two samples", result)
+	}
+}
