@@ -36,6 +36,7 @@ var (
 	cache     = flag.String("cache", defaultCache, "`folder` that keeps sources and binaries between runs")
 	buildOnly = flag.Bool("build", false, "build, and measure nothing")
 	cpuList   = flag.String("cpus", "1,2", "`numbers` of CPUs to measure on")
+	serial    = flag.Bool("serial", false, "run the arms in turn on one CPU too")
 	rounds    = flag.Int("rounds", compare.FewestRounds, "rounds of each measurement")
 	armList   = flag.String("arms", "heap,gogc,both", "`list` of more arms, out of "+armKeys())
 	predict   = flag.Bool("predict", false, "also check what presize report predicts against what one CPU measures")

@@ -67,14 +67,17 @@ type method struct {
 // every CPU busy, which hides contention between threads, and what the collector does on an idle CPU.
 func methodsFor(cpus []int) (methods []method) {
 	for _, n := range cpus {
-		methods = append(methods, method{cpus: n, inTurn: n > 1})
+		methods = append(methods, method{cpus: n, inTurn: n > 1 || *serial})
 	}
 	return methods
 }
 
 func (m method) String() string {
-	if m.inTurn {
+	switch {
+	case m.cpus > 1:
 		return fmt.Sprintf("on %d CPUs, in turn", m.cpus)
+	case m.inTurn:
+		return "on 1 CPU, in turn"
 	}
 	return "on 1 CPU"
 }
