@@ -52,7 +52,7 @@ func Write(ctx context.Context, dir string, variant rt.Variant, s stamp.Stamp) (
 				return err
 			}
 		}
-		return nil
+		return addLauncher(root, t.GOVERSION)
 	})
 }
 
