@@ -2,7 +2,7 @@ package main
 
 import "github.com/presize-dev/presize/bench/programs/load"
 
-// The outside programs were picked before any was measured, and stay whatever they show.
+// A program stays whatever it shows.
 var (
 	caddy   = source{name: "caddy", module: "github.com/caddyserver/caddy/v2", version: "v2.11.9", pkg: "cmd/caddy"}
 	nats    = source{name: "nats-server", module: "github.com/nats-io/nats-server/v2", version: "v2.14.10"}

@@ -1,15 +1,12 @@
 package compare
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -27,31 +24,6 @@ const (
 	// leastGoal is Go's, at GOGC=100.
 	leastGoal = 4 << 20
 )
-
-// A collection is one line of the trace.
-type collection struct {
-	live, roots float64 // bytes
-	isCounted   bool    // Go began it by itself, and after any warm-up
-}
-
-var traceLine = regexp.MustCompile(`->(\d+) MB, \d+ MB goal, (\d+) MB stacks, (\d+) MB globals, \d+ P( \(forced\))?`)
-
-func readCollections(trace io.Reader, isWarm bool) (all []collection) {
-	lines := bufio.NewReader(trace)
-	for {
-		line, err := lines.ReadString('\n')
-		if m := traceLine.FindStringSubmatch(line); m != nil {
-			bytes := func(i int) float64 {
-				mebibytes, _ := strconv.ParseFloat(m[i], 64)
-				return mebibytes * (1 << 20)
-			}
-			all = append(all, collection{live: bytes(1), roots: bytes(2) + bytes(3), isCounted: isWarm && m[4] == ""})
-		}
-		if err != nil {
-			return all
-		}
-	}
-}
 
 // A heapTrace is what one run showed of an arm's heap.
 type heapTrace struct {
@@ -101,7 +73,7 @@ func steadyPeak(stock, arm *heapTrace, stockEnv, env Env) float64 {
 		return 0
 	}
 	besideHeap := max(stock.peak-goalAfter(full, stockEnv), 0)
-	return goalAfter(full, env) + besideHeap
+	return goalAfter(full.under(env), env) + besideHeap
 }
 
 func (r *run) hasOwnGoal(arm Arm) bool {

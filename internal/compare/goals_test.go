@@ -49,8 +49,28 @@ func TestMemoryIsWhatTheGoalWillLetItReach(t *testing.T) {
 	}
 }
 
+// The line is from a catalogue of services. With GOGC=800, a long run of it found 112 to 121 MiB live.
+func TestAHigherGOGCLetsMoreGarbageFloat(t *testing.T) {
+	const assisted = "gc 7 @0.568s 22%: 0.022+115+0.006 ms clock, 0.022+27/25/0+0.006 ms cpu, " +
+		"133->156->79 MB, 157 MB goal, 0 MB stacks, 0 MB globals, 1 P"
+	for _, c := range []struct {
+		line, percent string
+		low, high     float64
+	}{
+		{assisted, "GOGC=800", 105, 125},
+		{assisted, "GOGC=100", 79, 81},
+		{strings.Replace(assisted, "+27/25/0+", "+0/25/0+", 1), "GOGC=800", 79, 79},
+	} {
+		live := readCollections(strings.NewReader(c.line), true)[0].under(Env{c.percent}).live / mib
+		if live < c.low || live > c.high {
+			t.Errorf("%v MiB are live in %+v", live, c)
+		}
+	}
+}
+
 func FuzzReadCollections(f *testing.F) {
-	f.Add("gc 1 @0s 0%: 4->5->2 MB, 4 MB goal, 1 MB stacks, 0 MB globals, 2 P (forced)\n")
+	f.Add("gc 1 @0s 0%: 0+2+0 ms clock, 0+1/1/0+0 ms cpu, 4->5->2 MB, " +
+		"4 MB goal, 1 MB stacks, 0 MB globals, 2 P (forced)\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		trace := &heapTrace{collections: readCollections(strings.NewReader(text), true)}
 		if peak := steadyPeak(trace, new(heapTrace), nil, Env{"GOGC=400"}); peak < 4*leastGoal {
