@@ -39,7 +39,7 @@ func leavesOf(t *testing.T, data []byte) map[string]any {
 // The samples are as users have stored them: never make one anew.
 func TestStoredResultsKeepEveryValue(t *testing.T) {
 	samples, _ := filepath.Glob("testdata/v*.json")
-	if len(samples) < 3 {
+	if len(samples) < 4 {
 		t.Fatalf("the samples are only %v", samples)
 	}
 	moved := strings.NewReplacer("/verdict", "/outcome",
