@@ -3,9 +3,11 @@ package sdk
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -39,6 +41,7 @@ func Write(ctx context.Context, dir string, variant rt.Variant, s stamp.Stamp) (
 	}
 	files[markerName] = []byte(s.String())
 	files["src/runtime/presize_systems.go"] = refusalBeyond(systems)
+	files["src/internal/abi/presize_identity.go"] = identityOf(files)
 	files["go.env"], err = withLocalToolchain(filepath.Join(t.GOROOT, "go.env"))
 	if err != nil {
 		return SDK{}, err
@@ -96,6 +99,16 @@ package runtime
 var _ int = "this Go was patched by presize sdk only for %s: use presize build, or a stock Go"
 `
 	return fmt.Appendf(nil, format, strings.Join(systems, " || "), strings.Join(systems, ", "))
+}
+
+// identityOf returns a file that makes the build cache keep package abi apart for each patch. garble compiles
+// a number into that package which it derives from the runtime, and a binary with another runtime's dies at start.
+func identityOf(files map[string][]byte) []byte {
+	hash := sha256.New()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		fmt.Fprintf(hash, "%s %d\n%s", name, len(files[name]), files[name])
+	}
+	return fmt.Appendf(nil, "package abi\n\n// The runtime of this Go has presize's patch %x.\n", hash.Sum(nil))
 }
 
 var toolchainLine = regexp.MustCompile(`(?m)^GOTOOLCHAIN=.*\n?`)
