@@ -73,7 +73,10 @@ var workloads = []workload{
 	},
 	{name: "tsdb", title: "Prometheus's tsdb, 300,000 series", source: tsdb, isLarge: true, prepare: arguments()},
 	{name: "slurp", title: "gojq, querying a log in memory", source: gojq, isLarge: true, prepare: prepareSlurp},
-	{name: "compile", title: "Go's compiler, on package ssa", source: compiler, isLarge: true, prepare: prepareCompiler},
+	{
+		name: "compile", title: "Go's compiler, on package ssa", source: compiler, isLarge: true,
+		prepare: prepareCompiler,
+	},
 	{name: "memdb", title: "go-memdb, a catalogue of services", source: memdb, isLarge: true, prepare: arguments()},
 }
 
