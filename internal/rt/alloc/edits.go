@@ -201,7 +201,7 @@ var marking = []patch.Func{
 		Edits: []patch.Edit{{
 			// The buffer now has the pointers of a span in which much is marked.
 			Anchor: "gcw.heapScanWork += int64(objsMarked) * int64(elemsize)",
-			After:  ifHeapIsLarge + "{ for _, p := range gcw.ptrBuf[:nptrs] { presizeMarksPrefetch(p) } }",
+			After:  ifHeapIsLarge + "{ for _, p := range gcw.ptrBuf[:nptrs] { presizeMarksPrefetch(heapArenaOf(p), p) } }",
 		}},
 	},
 	{
@@ -211,20 +211,16 @@ var marking = []patch.Func{
 			Anchor: "p = *(*uintptr)(unsafe.Pointer(p))",
 			Before: ifHeapIsLarge + "&& p == gcw.ptrBuf[0] " +
 				"{ for _, p := range gcw.ptrBuf[:nptrs] { " +
-				"if p = *presizeWordAt(p); p != 0 { presizeMarksPrefetch(p) } } }",
+				"if p = *presizeWordAt(p); p != 0 { presizeMarksPrefetch(heapArenaOf(p), p) } } }",
 		}},
 	},
 	{
-		Name: "scanObject", Params: "uintptr, *gcWork", Prologue: "presizeLastHadMarks := false",
+		Name: "scanObject", Params: "uintptr, *gcWork",
 		Edits: []patch.Edit{{
-			// In an array, a later element has a pointer at the same place as this one. An array of
-			// pointers to anything but small objects has nothing to gain, so it pays for no look ahead.
+			// In an array, a later element has a pointer at the same place as this one.
 			Anchor: "scanSize = addr - b + goarch.PtrSize",
-			After: ifHeapIsLarge + "&& presizeLastHadMarks && tp.typ != nil && scanSize+8*tp.typ.Size_ <= n " +
-				"{ if p := *presizeWordAt(addr + 8*tp.typ.Size_); p != 0 { presizeMarksPrefetch(p) } }",
-		}, {
-			Anchor:  "tryDeferToSpanScan(obj, gcw)",
-			Replace: "func() bool { presizeLastHadMarks = tryDeferToSpanScan(obj, gcw); return presizeLastHadMarks }()",
+			After: ifHeapIsLarge + "&& tp.typ != nil && scanSize+8*tp.typ.Size_ <= n " +
+				"{ if p := *presizeWordAt(addr + 8*tp.typ.Size_); p != 0 { presizeMarksPrefetch(heapArenaOf(p), p) } }",
 		}},
 	},
 }

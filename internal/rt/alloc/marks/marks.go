@@ -23,8 +23,9 @@ func NoteHeap() { IsHeapLarge = alloc.Enabled && gcController.heapMarked >= 32<<
 
 // Prefetch asks for the marks of what a pointer points to, if its page has any. Go touches no other
 // page, so to fetch one would double the time that it takes to mark pointers into a large object.
-func Prefetch(pointer uintptr) {
-	arena, page := heapArenaOf(pointer), pointer/pageSize%pagesPerArena
+// The caller finds the arena, so that both steps are inlined. A call would enlarge its frame.
+func Prefetch(arena *heapArena, pointer uintptr) {
+	page := pointer / pageSize % pagesPerArena
 	if arena != nil && arena.pageUseSpanInlineMarkBits[page/8]&(1<<(page%8)) != 0 {
 		sys.Prefetch(pointer | (pageSize - 1))
 		sys.Prefetch((pointer | (pageSize - 1)) - alloc.LineSize)
@@ -49,7 +50,8 @@ func PrefetchQueue(q *spanQueue) {
 	bitmap, _ := spanHeapBitsRange(base, pageSize, size)
 	for mask := extractHeapBitsSmall((*byte)(core.Pointer(bitmap)), base, object, size); mask != 0; mask &= mask - 1 {
 		// A careless pointer past a span's last object must not lead out of its page.
-		Prefetch(*core.WordAt(base + (object+uintptr(bits.TrailingZeros64(uint64(mask)))*core.WordSize)%pageSize))
+		pointer := *core.WordAt(base + (object+uintptr(bits.TrailingZeros64(uint64(mask)))*core.WordSize)%pageSize)
+		Prefetch(heapArenaOf(pointer), pointer)
 	}
 }
 
