@@ -201,7 +201,8 @@ var marking = []patch.Func{
 		Edits: []patch.Edit{{
 			// The buffer now has the pointers of a span in which much is marked.
 			Anchor: "gcw.heapScanWork += int64(objsMarked) * int64(elemsize)",
-			After:  ifHeapIsLarge + "{ for _, p := range gcw.ptrBuf[:nptrs] { presizeMarksPrefetch(heapArenaOf(p), p) } }",
+			After: ifHeapIsLarge +
+				"{ for _, p := range gcw.ptrBuf[:nptrs] { presizeMarksPrefetch(heapArenaOf(p), p) } }",
 		}},
 	},
 	{
