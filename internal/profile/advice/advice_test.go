@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -36,6 +37,33 @@ func TestOnlyTheProgramsOwnCodeIsToBeEdited(t *testing.T) {
 			got := adviceOn(model.Finding{Kind: kind, Place: place})
 			if !strings.Contains(got, want) || strings.Contains(got, edit) != strings.Contains(want, edit) {
 				t.Errorf("the advice on %v is %q, want %q", place, got, want)
+			}
+		}
+	}
+}
+
+// A profile of a steady server is a draw of samples, each of which is in growth by the same chance.
+func TestChanceSeldomChangesTheAdviceOnGrowth(t *testing.T) {
+	const reports = 200
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, samples := range []int64{800, 3000} {
+		for share, wantAdvice := range map[float64]bool{0.005: false, 0.01: false, 0.04: true} {
+			wrong := 0
+			for range reports {
+				f := model.Finding{Kind: model.Slice, Place: at("main.fill", "/src/app/main.go")}
+				for range samples {
+					if random.Float64() < share {
+						f.Nanos += 1e7
+						f.Share += 1 / float64(samples)
+					}
+				}
+				r := &model.Report{Samples: samples, Slices: f.Cost, Findings: []*model.Finding{&f}}
+				if Write(r); r.WorthFixing != wantAdvice {
+					wrong++
+				}
+			}
+			if wrong > reports/20 {
+				t.Errorf("with a share of %v in %d samples, %d of %d reports are wrong", share, samples, wrong, reports)
 			}
 		}
 	}

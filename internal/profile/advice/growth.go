@@ -2,6 +2,7 @@ package advice
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,11 +11,10 @@ import (
 )
 
 // A kind of growth is worth fixing from this share of the CPU time, if it also adds up to
-// more than any program spends while it starts, and to more than a few lucky samples.
+// more than any program spends while it starts.
 const (
-	worthShare   = 0.01
-	worthNanos   = 2e6
-	worthSamples = 5
+	worthShare = 0.01
+	worthNanos = 2e6
 
 	// Less can be done about a slice or map that a library grows.
 	worthShareInLibrary = 0.03
@@ -24,15 +24,15 @@ const (
 func onGrowth(r *model.Report) (tips []tip) {
 	for _, kind := range []string{model.Stack, model.Slice, model.Map} {
 		total := r.Total(kind)
-		isLuck := r.Samples > 0 && total.Share*float64(r.Samples) < worthSamples
-		if total.Share < worthShare || total.Nanos < worthNanos || isLuck {
+		share := leastShare(total.Share, r.Samples)
+		if share < worthShare || total.Nanos < worthNanos {
 			continue
 		}
 		var text string
 		switch f := r.Costliest(kind); {
 		case kind == model.Stack:
 			text = onStacks(r, f)
-		case f.Owner() != model.Program && total.Share < worthShareInLibrary:
+		case f.Owner() != model.Program && share < worthShareInLibrary:
 		case r.HoldsMost(f.Place):
 			// It grew once and stayed. Making it large at once, or keeping it for reuse, would only hold more.
 		case kind == model.Slice:
@@ -45,6 +45,15 @@ func onGrowth(r *model.Report) (tips []tip) {
 		}
 	}
 	return tips
+}
+
+// leastShare returns what is left of a sampled share, less what chance could have added. A count of samples is
+// seldom too high by more than twice its square root. A recording has no samples, since it counts every growth.
+func leastShare(share float64, samples int64) float64 {
+	if samples == 0 {
+		return share
+	}
+	return share - 2*math.Sqrt(share/float64(samples))
 }
 
 func onStacks(r *model.Report, f *model.Finding) string {
