@@ -10,6 +10,7 @@ import (
 // A collection is one line of the collector's trace.
 type collection struct {
 	live, roots float64 // bytes
+	goal        float64 // the one that it ran under
 	floating    float64 // the part of live that was allocated while it marked, and so may well be garbage
 	isCounted   bool    // Go began it by itself, and after any warm-up
 
@@ -19,7 +20,7 @@ type collection struct {
 
 var traceLine = regexp.MustCompile(`\+(?P<clock>[\d.]+)\+[\d.]+ ms clock, ` +
 	`[\d.]+\+(?P<assists>[\d.]+)/(?P<background>[\d.]+)/(?P<idle>[\d.]+)\+[\d.]+ ms cpu, ` +
-	`(?P<start>\d+)->(?P<end>\d+)->(?P<live>\d+) MB, \d+ MB goal, ` +
+	`(?P<start>\d+)->(?P<end>\d+)->(?P<live>\d+) MB, (?P<goal>\d+) MB goal, ` +
 	`(?P<stacks>\d+) MB stacks, (?P<globals>\d+) MB globals, (?P<procs>\d+) P(?P<forced> \(forced\))?`)
 
 func readCollections(trace io.Reader, isWarm bool) (all []collection) {
@@ -44,6 +45,7 @@ func collectionOf(match []string, isWarm bool) collection {
 	return collection{
 		live:      number("live") * mebibyte,
 		roots:     (number("stacks") + number("globals")) * mebibyte,
+		goal:      number("goal") * mebibyte,
 		floating:  min(max(number("end")-number("start"), 0), number("live")) * mebibyte,
 		isCounted: isWarm && match[traceLine.SubexpIndex("forced")] == "",
 		available: number("clock") * number("procs"),

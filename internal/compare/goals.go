@@ -69,11 +69,23 @@ func goalAfter(c collection, env Env) float64 {
 // steadyPeak returns the memory that an arm will come to take, or 0 if its runs show that themselves.
 func steadyPeak(stock, arm *heapTrace, stockEnv, env Env) float64 {
 	full := stock.fullSize()
-	if arm.countAt(full) >= steadyCollections {
-		return 0
-	}
 	besideHeap := max(stock.peak-goalAfter(full, stockEnv), 0)
+	if arm.countAt(full) >= steadyCollections {
+		full = arm.fullSize()
+		if !floatSetsGoal(full, env) {
+			return 0
+		}
+	}
 	return goalAfter(full.under(env), env) + besideHeap
+}
+
+// floatSetsGoal reports whether GOGC multiplies much garbage that was made during marking. That grows for some
+// cycles, and is less while arms share a CPU, so even a run through whole cycles shows too little memory.
+func floatSetsGoal(c collection, env Env) bool {
+	_, hasLimit := env.memoryLimit()
+	// A program may set a percent or a limit of its own, and its goal is then far from this one.
+	followsEnv := c.goal > goalAfter(c, env)*3/4
+	return c.floating >= leastGoal && followsEnv && !hasLimit
 }
 
 func (r *run) hasOwnGoal(arm Arm) bool {

@@ -68,6 +68,23 @@ func TestAHigherGOGCLetsMoreGarbageFloat(t *testing.T) {
 	}
 }
 
+// The line is the third at full size of that catalogue, with GOGC=200. A run ten times as long took 1,411 MiB.
+func TestFloatingGarbageCountsAfterWholeCyclesToo(t *testing.T) {
+	const line = "gc 8 @8.666s 12%: 0.046+1334+0.016 ms clock, 0.046+57/336/0+0.016 ms cpu, " +
+		"1030->1212->406 MB, 1215 MB goal, 0 MB stacks, 0 MB globals, 1 P\n"
+	stock := traceOf(674, 310, 310, 310)
+	arm := &heapTrace{collections: readCollections(strings.NewReader(strings.Repeat(line, 3)), true)}
+	if got := steadyPeak(stock, arm, nil, Env{"GOGC=200"}) / mib; math.Abs(got/1411-1) > 0.05 {
+		t.Errorf("the peak is %v MiB", got)
+	}
+	// With these the goal is not from GOGC, so the runs themselves show the peak.
+	for _, env := range []Env{{"GOGC=200", "GOMEMLIMIT=1300MiB"}, {"GOGC=800"}, {"GOGC=off"}} {
+		if got := steadyPeak(stock, arm, nil, env); got != 0 {
+			t.Errorf("with %v the peak is %v", env, got)
+		}
+	}
+}
+
 func FuzzReadCollections(f *testing.F) {
 	f.Add("gc 1 @0s 0%: 0+2+0 ms clock, 0+1/1/0+0 ms cpu, 4->5->2 MB, " +
 		"4 MB goal, 1 MB stacks, 0 MB globals, 2 P (forced)\n")
