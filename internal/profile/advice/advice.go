@@ -45,7 +45,7 @@ func closingWord(r *model.Report) string {
 	case r.Savings.CPU != nil:
 		return "There is nothing worth fixing, and little for presize to save: stay with go build."
 	case r.Samples > 0:
-		return "There is nothing worth fixing: no kind of growth takes over 1% of the CPU time, beyond chance."
+		return "There is nothing worth fixing: no kind of growth takes over 2% of the CPU time, beyond chance."
 	default:
 		return "There is nothing worth fixing: no kind of growth takes both 1% of the CPU time and 2 ms."
 	}

@@ -47,7 +47,7 @@ func TestChanceSeldomChangesTheAdviceOnGrowth(t *testing.T) {
 	const reports = 200
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, samples := range []int64{800, 3000} {
-		for share, wantAdvice := range map[float64]bool{0.005: false, 0.01: false, 0.04: true} {
+		for share, wantAdvice := range map[float64]bool{0.01: false, 0.02: false, 0.05: true} {
 			wrong := 0
 			for range reports {
 				f := model.Finding{Kind: model.Slice, Place: at("main.fill", "/src/app/main.go")}
@@ -58,7 +58,8 @@ func TestChanceSeldomChangesTheAdviceOnGrowth(t *testing.T) {
 					}
 				}
 				r := &model.Report{Samples: samples, Slices: f.Cost, Findings: []*model.Finding{&f}}
-				if Write(r); r.WorthFixing != wantAdvice {
+				Write(r)
+				if r.WorthFixing != wantAdvice {
 					wrong++
 				}
 			}

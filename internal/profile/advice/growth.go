@@ -16,16 +16,23 @@ const (
 	worthShare = 0.01
 	worthNanos = 2e6
 
+	// An ordinary server may spend 1% in growing slices, and one profile of it may show twice that.
+	worthSampledShare = 0.02
+
 	// Less can be done about a slice or map that a library grows.
 	worthShareInLibrary = 0.03
 )
 
 // onGrowth advises on the costliest finding of each kind that is worth fixing.
 func onGrowth(r *model.Report) (tips []tip) {
+	worth := worthShare
+	if r.Samples > 0 {
+		worth = worthSampledShare
+	}
 	for _, kind := range []string{model.Stack, model.Slice, model.Map} {
 		total := r.Total(kind)
 		share := leastShare(total.Share, r.Samples)
-		if share < worthShare || total.Nanos < worthNanos {
+		if share < worth || total.Nanos < worthNanos {
 			continue
 		}
 		var text string
