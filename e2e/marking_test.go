@@ -3,8 +3,10 @@ package e2e
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/presize-dev/presize/e2e/gauge"
@@ -61,5 +63,25 @@ func TestMarking(t *testing.T) {
 		t.Run(toolchain, func(t *testing.T) {
 			fullest.buildPair(t, scenarios, []string{"GOTOOLCHAIN=" + toolchain}).check(markingBehaviours)
 		})
+	}
+}
+
+// Go's tests of the memory limit skip themselves on fewer than four CPUs. Their programs ask only for four Ps.
+func TestGosOwnMemoryLimitHoldsWithMarking(t *testing.T) {
+	if !*whole {
+		t.Skip("needs -whole")
+	}
+	for _, toolchain := range Toolchains {
+		env := []string{"GOTOOLCHAIN=" + toolchain}
+		goroot := strings.TrimSpace(Output(t, env, "go", "env", "GOROOT"))
+		source, program := filepath.Join(goroot, "src/runtime/testdata/testprog"), filepath.Join(t.TempDir(), "p.exe")
+		Output(t, env, Presize(), "-C", source, "-set", "mark=25", "build", "-o", program)
+		for _, settings := range []string{"mark=50", "mark=75"} {
+			for _, name := range []string{"GCMemoryLimit", "GCMemoryLimitNoGCPercent"} {
+				if got := Output(t, []string{"GOMAXPROCS=4", "PRESIZE=" + settings}, program, name); got != "OK\n" {
+					t.Errorf("%s, %s: %s printed %q", toolchain, settings, name, got)
+				}
+			}
+		}
 	}
 }
