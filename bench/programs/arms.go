@@ -35,8 +35,8 @@ var optionalArms = []arm{
 	{key: "mark50", title: "`mark=50`", isPresize: true, builtWith: withExtras, settings: "mark=50"},
 	{key: "mark", title: "`mark=75`", isPresize: true, builtWith: withExtras, settings: "mark=75"},
 	{
-		key: "markgogc", title: "`mark=75`, `GOGC=140`",
-		isPresize: true, builtWith: withExtras, settings: "mark=75", variables: []string{"GOGC=140"},
+		key: "markgogc", title: "`mark=75`, `GOGC=150`",
+		isPresize: true, builtWith: withExtras, settings: "mark=75", variables: []string{"GOGC=150"},
 	},
 	{key: "stw", title: "Stock, `gcstoptheworld=1`", variables: []string{"GODEBUG=gcstoptheworld=1"}},
 	{key: "noalloc", title: "`alloc=0`", isPresize: true, settings: "alloc=0"},
